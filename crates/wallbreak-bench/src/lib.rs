@@ -1,0 +1,1 @@
+//! Maps, peers and timing for the benchmarks in `src/bin`.

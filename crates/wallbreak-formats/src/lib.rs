@@ -1,0 +1,5 @@
+//! Reads and writes maps, judge inputs and pictures for [`wallbreak`].
+
+mod error;
+
+pub use error::{Place, ReadError};

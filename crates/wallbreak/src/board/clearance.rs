@@ -1,0 +1,102 @@
+//! The rules that keep a route away from walls, `radius` and `avoid_walls`.
+//!
+//! They only change what cells hold, so they are applied once, to give a second grid. No search knows of them.
+
+use super::distance::{Window, for_each_row, is_within};
+use crate::cell::Cell;
+use crate::error::Error;
+use crate::grid::{Derived, Edit, Grid, Layers};
+use crate::rules::Rules;
+use crate::terrain::Terrain;
+
+#[derive(Clone, Copy, PartialEq)]
+struct Clearance {
+    radius: f64,
+    avoid_reach: f64,
+    avoid_cost: f64,
+    sides: [f64; 2],
+}
+
+struct Cleared {
+    clearance: Clearance,
+    grid: Grid,
+}
+
+/// The grid with the rules' clearance applied. Its gates may cost more than 1.
+pub(super) fn apply(drawn: &Grid, rules: &Rules) -> Result<Grid, Error> {
+    let [avoid_reach, avoid_cost] = rules.avoid_walls.filter(|&[_, cost]| cost > 0.0).unwrap_or_default();
+    let clearance =
+        Clearance { radius: rules.radius.unwrap_or(0.0), avoid_reach, avoid_cost, sides: rules.sides() };
+    if clearance.reach() == 0.0 {
+        return Ok(drawn.clone());
+    }
+    let build = || {
+        let mut layers = drawn.layers().try_clone()?;
+        clearance.for_each_cell(drawn.layers(), &Window::whole(drawn.layers()), |cell, squared| {
+            if !drawn.layers().floor.get(cell) || !is_within(squared, clearance.reach()) {
+                return Ok(());
+            }
+            let (terrain, cost) = clearance.terrain(drawn.layers(), cell, squared)?;
+            layers.write(cell, &terrain, cost)
+        })?;
+        Ok(Cleared { clearance, grid: Grid::from_layers(layers) })
+    };
+    Ok(drawn
+        .cache()
+        .find_or_build::<_, Error>(|kept: &Cleared| kept.clearance == clearance, build)?
+        .grid
+        .clone())
+}
+
+impl Clearance {
+    fn reach(&self) -> f64 {
+        self.radius.max(self.avoid_reach)
+    }
+
+    /// Visits each cell of `window` with its squared distance to a wall or solid, exact within the reach.
+    fn for_each_cell(
+        &self,
+        drawn: &Layers,
+        window: &Window,
+        mut visit: impl FnMut(Cell, f64) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let searched = window.grown(self.reach(), self.sides, drawn);
+        let visit_row = |row, squared: &[f64]| {
+            window
+                .cols
+                .clone()
+                .zip(squared)
+                .try_for_each(|(col, &squared)| visit(Cell::new(row, col), squared))
+        };
+        for_each_row(window, &searched, self.sides, |cell| !drawn.floor.get(cell), visit_row)
+    }
+
+    /// What a cell becomes, and its cost.
+    fn terrain(&self, drawn: &Layers, cell: Cell, squared: f64) -> Result<(Terrain, f64), Error> {
+        let (terrain, mut cost) = (drawn.terrain(cell), drawn.cost(cell));
+        if !terrain.is_floor() {
+            return Ok((terrain, cost));
+        }
+        if is_within(squared, self.radius) {
+            return Ok((Terrain::Solid, cost));
+        }
+        if squared.sqrt() < self.avoid_reach {
+            cost += self.avoid_cost * (1.0 - squared.sqrt() / self.avoid_reach);
+            Terrain::Floor(cost).check(cell)?;
+        }
+        Ok((terrain, cost))
+    }
+}
+
+impl Derived for Cleared {
+    fn mend(&mut self, drawn: &Layers, edit: &Edit) -> bool {
+        let Self { clearance, grid } = self;
+        let reach = if edit.changes_floor() { clearance.reach() } else { 0.0 };
+        let window = Window::of(edit.cell).grown(reach, clearance.sides, drawn);
+        let mended = clearance.for_each_cell(drawn, &window, |cell, squared| {
+            let (terrain, cost) = clearance.terrain(drawn, cell, squared)?;
+            grid.write(cell, &terrain, cost)
+        });
+        mended.is_ok()
+    }
+}

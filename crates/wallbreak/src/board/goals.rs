@@ -1,0 +1,106 @@
+//! Where a route may end.
+
+use super::Board;
+use super::distance::{Window, for_each_row, is_within, squared_length};
+use crate::cell::Cell;
+use crate::error::Error;
+use crate::grid::Plane;
+use crate::query::Query;
+use crate::work::{Meter, reserve};
+
+/// Up to this many goals are looked at one by one.
+const FEW: usize = 16;
+
+/// The goals of a [`Query`], checked against the map.
+pub(crate) struct Goals {
+    /// Sorted, and each once.
+    pub cells: Vec<Cell>,
+    pub outside: bool,
+    pub within: f64,
+    sides: [f64; 2],
+    rows: usize,
+    cols: usize,
+    /// Each cell's squared distance to the nearest of `cells`, if those are many and distances matter.
+    table: Vec<f64>,
+}
+
+impl Goals {
+    pub fn new(board: &Board, query: &Query, meter: &mut Meter) -> Result<Self, Error> {
+        let layers = board.layers();
+        Error::check_amount("within", query.within)?;
+        if query.goals.is_empty() && !query.outside {
+            return Err(Error::Missing { role: "goal" });
+        }
+        query.goals.iter().try_for_each(|&goal| layers.check_contains("goal", goal))?;
+        let mut cells = query.goals.clone();
+        cells.sort_unstable();
+        cells.dedup();
+        let (sides, mut table) = (board.rules.sides(), Vec::new());
+        if cells.len() > FEW && (query.within > 0.0 || query.closest) {
+            meter.claim::<f64>(layers.cells())?;
+            reserve(&mut table, layers.cells())?;
+            let mut marked = Plane::new(layers.rows, layers.cols)?;
+            cells.iter().for_each(|&cell| marked.set(cell, true));
+            let whole = Window::whole(layers);
+            let keep = |_, row: &[f64]| {
+                table.extend_from_slice(row);
+                Ok(())
+            };
+            for_each_row(&whole, &whole, sides, |cell| marked.get(cell), keep)?;
+        }
+        let (rows, cols) = (layers.rows, layers.cols);
+        Ok(Self { cells, outside: query.outside, within: query.within, sides, rows, cols, table })
+    }
+
+    /// The goals, if they are just these cells: no edge, and no reach around them.
+    pub fn listed(&self) -> Option<&[Cell]> {
+        (!self.outside && self.within == 0.0).then_some(&self.cells)
+    }
+
+    /// Whether a route may end on this cell.
+    #[inline]
+    pub fn contains(&self, cell: Cell) -> bool {
+        if self.within > 0.0 {
+            return is_within(self.squared_distance(cell), self.within);
+        }
+        self.cells.binary_search(&cell).is_ok() || self.outside && self.gaps_to_edge(cell).contains(&0)
+    }
+
+    /// The squared distance from a cell to the nearest goal.
+    pub fn squared_distance(&self, cell: Cell) -> f64 {
+        let mut least = match self.table.get(cell.row * self.cols + cell.col) {
+            Some(&squared) => squared,
+            None => (self.cells.iter())
+                .map(|&goal| squared_length(Window::of(goal).gap(cell), self.sides))
+                .fold(f64::INFINITY, f64::min),
+        };
+        if self.outside {
+            let [rows, cols] = self.gaps_to_edge(cell);
+            least =
+                least.min(squared_length([rows, 0], self.sides)).min(squared_length([0, cols], self.sides));
+        }
+        least
+    }
+
+    /// A few windows that together hold every cell on which a route may end.
+    pub fn windows(&self, board: &Board) -> Vec<Window> {
+        let mut windows: Vec<_> = match self.cells[..] {
+            [first, .., last] if self.cells.len() > FEW => {
+                let cols = self.cells.iter().map(|cell| cell.col);
+                let (left, right) =
+                    cols.fold((usize::MAX, 0), |(left, right), col| (left.min(col), right.max(col)));
+                vec![Window { rows: first.row..last.row + 1, cols: left..right + 1 }]
+            }
+            _ => self.cells.iter().map(|&cell| Window::of(cell)).collect(),
+        };
+        if self.outside {
+            windows.extend([0, self.rows - 1].map(|row| Window { rows: row..row + 1, cols: 0..self.cols }));
+            windows.extend([0, self.cols - 1].map(|col| Window { rows: 0..self.rows, cols: col..col + 1 }));
+        }
+        windows.iter().map(|window| window.grown(self.within, self.sides, board.layers())).collect()
+    }
+
+    fn gaps_to_edge(&self, cell: Cell) -> [usize; 2] {
+        [cell.row.min(self.rows - 1 - cell.row), cell.col.min(self.cols - 1 - cell.col)]
+    }
+}

@@ -1,0 +1,70 @@
+//! How each cell of a field is joined to its source.
+
+use std::collections::VecDeque;
+
+use super::values::Values;
+use crate::board::Board;
+use crate::cell::{Cell, Direction};
+use crate::error::Error;
+use crate::work::Meter;
+
+const UNLINKED: u32 = u32::MAX;
+
+/// For each cell, by layer index: its nearest source, and the direction of the next cell on the way there.
+#[derive(Clone, Debug)]
+pub(crate) struct Links {
+    sources: Vec<u32>,
+    steps: Vec<Option<Direction>>,
+}
+
+impl Links {
+    pub fn new(cells: usize, meter: &mut Meter) -> Result<Self, Error> {
+        let mut links = Self { sources: Vec::new(), steps: Vec::new() };
+        meter.fill(&mut links.sources, cells, UNLINKED)?;
+        meter.fill(&mut links.steps, cells, None)?;
+        Ok(links)
+    }
+
+    /// Recovers the links from the costs, by walking out from the sources along moves that cost just the
+    /// difference between their cells. Each cell is linked once, so free cells cannot make a cycle.
+    pub fn trace(board: &Board, values: &Values, sources: &[Cell], toward: bool) -> Result<Self, Error> {
+        let layers = board.layers();
+        let mut links = Self::new(layers.cells(), &mut Meter::default())?;
+        let mut queue: VecDeque<_> = sources.iter().copied().filter(|&cell| board.can_enter(cell)).collect();
+        for at in queue.iter().map(|&cell| layers.index(cell)) {
+            links.set(at, at as u32, None);
+        }
+        while let Some(cell) = queue.pop_front() {
+            let (cost, source) = (values.get(layers.index(cell)), links.sources[layers.index(cell)]);
+            for &direction in board.rules.directions() {
+                let next = cell.step(direction);
+                if !layers.contains(next) || links.sources[layers.index(next)] != UNLINKED {
+                    continue;
+                }
+                let step = match toward {
+                    true => board.step_into(cell, direction.opposite()).map(|(_, step)| step),
+                    false => board.step(cell, direction),
+                };
+                let there = values.get(layers.index(next));
+                let is_tight = |step: f64| cost + step <= there * (1.0 + 4.0 * f64::EPSILON);
+                if there.is_finite() && step.is_some_and(|step| is_tight(step.cost)) {
+                    links.set(layers.index(next), source, Some(direction.opposite()));
+                    queue.push_back(next);
+                }
+            }
+        }
+        Ok(links)
+    }
+
+    pub fn set(&mut self, index: usize, source: u32, step: Option<Direction>) {
+        (self.sources[index], self.steps[index]) = (source, step);
+    }
+
+    pub fn source(&self, index: usize) -> Option<usize> {
+        (self.sources[index] != UNLINKED).then_some(self.sources[index] as usize)
+    }
+
+    pub fn steps(&self) -> &[Option<Direction>] {
+        &self.steps
+    }
+}

@@ -1,0 +1,148 @@
+//! The answer to a question about every cell.
+
+mod links;
+mod values;
+
+use std::sync::OnceLock;
+
+pub(crate) use links::Links;
+pub(crate) use values::Values;
+
+use crate::board::Board;
+use crate::cell::{Cell, Direction};
+use crate::error::Error;
+use crate::grid::Grid;
+use crate::query::FieldQuery;
+use crate::route::Status;
+use crate::rules::Rules;
+
+/// Every cell's least cost from the starts, or toward the goals.
+///
+/// A field keeps a snapshot of its grid, so later edits do not change it.
+///
+/// ```
+/// use wallbreak::{Cell, Direction, FieldQuery, Grid, Rules, Solver};
+///
+/// let grid = Grid::from_text(
+///     ".#.\n\
+///      ...",
+/// )?;
+/// let field = Solver::new().field(&grid, &Rules::new(), &FieldQuery::toward([Cell::new(0, 2)]))?;
+/// assert_eq!(field.to_vec(), [4.0, f64::INFINITY, 0.0, 3.0, 2.0, 1.0]);
+/// assert_eq!(field.directions()?[0], Some(Direction::South));
+/// # Ok::<(), wallbreak::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub(crate) grid: Grid,
+    pub(crate) rules: Rules,
+    /// With the map's edge spelled out among its sources.
+    pub(crate) query: FieldQuery,
+    pub(crate) status: Status,
+    pub(crate) search: &'static str,
+    pub(crate) values: Values,
+    /// Whether `values` has costs from inside walls, where no route starts.
+    pub(crate) hides_walls: bool,
+    pub(crate) links: OnceLock<Links>,
+}
+
+impl Field {
+    /// [`Status::Found`], unless the search was stopped. Then every cost is infinite.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The name of the search that the planner chose, for people to read. It may change between releases.
+    pub fn search(&self) -> &'static str {
+        self.search
+    }
+
+    /// The map as it was when the field was made.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// A cell's cost: infinity if there is no route, or the cell is off the map.
+    #[inline]
+    pub fn cost(&self, cell: Cell) -> f64 {
+        let layers = self.grid.layers();
+        if !layers.contains(cell) || self.hides_walls && layers.walls.get(cell) {
+            return f64::INFINITY;
+        }
+        self.values.get(layers.index(cell))
+    }
+
+    /// All costs, row after row.
+    pub fn to_vec(&self) -> Vec<f64> {
+        let mut costs = vec![0.0; self.grid.layers().cells()];
+        self.fill(&mut costs);
+        costs
+    }
+
+    /// Writes all costs, row after row, into a slice with a place for each cell.
+    pub fn write_to(&self, costs: &mut [f64]) -> Result<(), Error> {
+        let expected = self.grid.layers().cells();
+        if costs.len() != expected {
+            return Err(Error::WrongLength { what: "the output".into(), expected, found: costs.len() });
+        }
+        self.fill(costs);
+        Ok(())
+    }
+
+    fn fill(&self, costs: &mut [f64]) {
+        for (row, costs) in costs.chunks_mut(self.grid.cols()).enumerate() {
+            costs.iter_mut().enumerate().for_each(|(col, cost)| *cost = self.cost(Cell::new(row, col)));
+        }
+    }
+
+    /// The start or goal that gives a cell its cost, if it has one. The first call takes linear time.
+    pub fn source(&self, cell: Cell) -> Result<Option<Cell>, Error> {
+        let layers = self.grid.layers();
+        layers.check_contains("cell", cell)?;
+        if self.cost(cell).is_infinite() {
+            return Ok(None);
+        }
+        Ok(self.links()?.source(layers.index(cell)).map(|index| layers.cell_at(index)))
+    }
+
+    /// For a field [toward](FieldQuery::toward) goals, each cell's next step, row after row: `None` at a goal
+    /// and where there is no route. Following them never cycles, and may lead through walls.
+    ///
+    /// Refused under rules where the best step depends on more than the cell: a budget, a pattern, a turn
+    /// cost.
+    pub fn directions(&self) -> Result<&[Option<Direction>], Error> {
+        let conflict = |second, why| Err(Error::Conflict { first: "directions", second, why });
+        if !self.query.toward {
+            return conflict("a field from starts", "they lead to goals, so ask for a field toward them");
+        }
+        match self.rule_with_memory()? {
+            Some(rule) => conflict(rule, "the best step then depends on more than the cell"),
+            None => Ok(self.links()?.steps()),
+        }
+    }
+
+    /// A rule under which the best way on from a cell depends on how one came there.
+    pub(crate) fn rule_with_memory(&self) -> Result<Option<&'static str>, Error> {
+        let board = self.board()?;
+        let rules = [
+            ("breaks", self.rules.breaks.is_some_and(|most| most > 0)),
+            ("break_when", self.rules.break_when.is_some()),
+            ("gates", board.census.gates),
+            ("turn_cost", self.rules.turn_cost > 0.0),
+            ("fewest_breaks and max_cost", self.rules.fewest_breaks && board.max_cost.is_finite()),
+        ];
+        Ok(rules.into_iter().find_map(|(name, set)| set.then_some(name)))
+    }
+
+    pub(crate) fn board(&self) -> Result<Board<'_>, Error> {
+        Board::new(&self.grid, &self.rules, &self.query.departure)
+    }
+
+    pub(crate) fn links(&self) -> Result<&Links, Error> {
+        if let Some(links) = self.links.get() {
+            return Ok(links);
+        }
+        let links = Links::trace(&self.board()?, &self.values, &self.query.sources, self.query.toward)?;
+        Ok(self.links.get_or_init(|| links))
+    }
+}

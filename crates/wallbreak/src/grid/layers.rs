@@ -1,0 +1,204 @@
+//! How a map is stored: two bit planes, and layers of numbers only where the map needs them.
+
+use std::collections::HashMap;
+
+use super::numbers::Numbers;
+use super::plane::Plane;
+use crate::cell::Cell;
+use crate::error::Error;
+use crate::pattern::Pattern;
+use crate::terrain::Terrain;
+
+/// The most cells that a map may have.
+const MAX_CELLS: u64 = 1 << 31;
+
+/// The cells of a map. What a layer holds for a cell that it does not apply to has no meaning.
+#[derive(Debug)]
+pub(crate) struct Layers {
+    pub rows: usize,
+    pub cols: usize,
+    /// Floor and gates.
+    pub floor: Plane,
+    /// Walls. A cell in neither plane is solid.
+    pub walls: Plane,
+    /// The cost of all floor, then of all walls, for as long as there is no layer of `costs`.
+    pub plain_costs: [f64; 2],
+    pub costs: Option<Numbers>,
+    /// A wall's hardness less one.
+    pub extra_hardness: Option<Numbers>,
+    /// 0 for floor, and for a gate one more than its place in `patterns`.
+    pub gates: Option<Numbers>,
+    pub patterns: Vec<Pattern>,
+    pattern_places: HashMap<Pattern, usize>,
+}
+
+impl Layers {
+    /// A map with no rows yet.
+    pub fn new(cols: usize) -> Result<Self, Error> {
+        Self::check_size(1, cols)?;
+        Ok(Self {
+            rows: 0,
+            cols,
+            floor: Plane::new(0, cols)?,
+            walls: Plane::new(0, cols)?,
+            plain_costs: [1.0; 2],
+            costs: None,
+            extra_hardness: None,
+            gates: None,
+            patterns: Vec::new(),
+            pattern_places: HashMap::new(),
+        })
+    }
+
+    #[inline]
+    pub fn check_size(rows: usize, cols: usize) -> Result<(), Error> {
+        match (rows as u64).saturating_mul(cols as u64) {
+            0 => Err(Error::EmptyMap),
+            1..=MAX_CELLS => Ok(()),
+            _ => Err(Error::MapTooLarge { rows, cols }),
+        }
+    }
+
+    pub fn try_clone(&self) -> Result<Self, Error> {
+        let copy = |layer: &Option<Numbers>| layer.as_ref().map(Numbers::try_clone).transpose();
+        Ok(Self {
+            floor: self.floor.try_clone()?,
+            walls: self.walls.try_clone()?,
+            costs: copy(&self.costs)?,
+            extra_hardness: copy(&self.extra_hardness)?,
+            gates: copy(&self.gates)?,
+            patterns: self.patterns.clone(),
+            pattern_places: self.pattern_places.clone(),
+            ..*self
+        })
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> usize {
+        self.rows * self.cols
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, cell: Cell) -> bool {
+        cell.row < self.rows && cell.col < self.cols
+    }
+
+    /// Checks that a cell which a user gave as `role` is on the map.
+    pub fn check_contains(&self, role: &'static str, cell: Cell) -> Result<(), Error> {
+        if self.contains(cell) {
+            return Ok(());
+        }
+        Err(Error::OffMap { role, cell, rows: self.rows, cols: self.cols })
+    }
+
+    /// A cell's place in a layer of numbers.
+    #[inline(always)]
+    pub fn index(&self, cell: Cell) -> usize {
+        cell.row * self.cols + cell.col
+    }
+
+    #[inline(always)]
+    pub fn cell_at(&self, index: usize) -> Cell {
+        Cell::new(index / self.cols, index % self.cols)
+    }
+
+    /// The cells of the map's edge, each once.
+    pub fn edge(&self) -> impl Iterator<Item = Cell> + use<> {
+        let (rows, cols) = (self.rows, self.cols);
+        (0..rows).flat_map(move |row| {
+            let step = if row == 0 || row == rows - 1 { 1 } else { (cols - 1).max(1) };
+            (0..cols).step_by(step).map(move |col| Cell::new(row, col))
+        })
+    }
+
+    /// The cost of floor, a gate or a wall.
+    #[inline(always)]
+    pub fn cost(&self, cell: Cell) -> f64 {
+        match &self.costs {
+            Some(costs) => costs.get(self.index(cell)),
+            None => self.plain_costs[usize::from(self.walls.get(cell))],
+        }
+    }
+
+    /// The hardness of a wall.
+    #[inline(always)]
+    pub fn hardness(&self, cell: Cell) -> u32 {
+        self.extra_hardness.as_ref().map_or(1, |extra| extra.get(self.index(cell)) as u32 + 1)
+    }
+
+    /// The pattern of a cell on the map, if it is a gate.
+    #[inline(always)]
+    pub fn gate(&self, cell: Cell) -> Option<&Pattern> {
+        let place = (self.gates.as_ref()?.get(self.index(cell)) as usize).checked_sub(1)?;
+        Some(&self.patterns[place])
+    }
+
+    pub fn terrain(&self, cell: Cell) -> Terrain {
+        if self.walls.get(cell) {
+            Terrain::Wall { cost: self.cost(cell), hardness: self.hardness(cell) }
+        } else if !self.floor.get(cell) {
+            Terrain::Solid
+        } else {
+            self.gate(cell)
+                .map_or_else(|| Terrain::Floor(self.cost(cell)), |gate| Terrain::Gate(gate.clone()))
+        }
+    }
+
+    /// Stores a checked terrain, at `cost` in place of its own. On an error, every cell reads as it did.
+    pub fn write(&mut self, cell: Cell, terrain: &Terrain, cost: f64) -> Result<(), Error> {
+        let is_wall = terrain.is_wall();
+        let plain_cost = self.plain_costs[usize::from(is_wall)];
+        let cost = if matches!(terrain, Terrain::Solid) { plain_cost } else { cost };
+        let (extra_hardness, gate) = match terrain {
+            Terrain::Wall { hardness, .. } => (f64::from(hardness - 1), 0.0),
+            Terrain::Gate(pattern) => (0.0, (self.place_of(pattern) + 1) as f64),
+            _ => (0.0, 0.0),
+        };
+        if cost != plain_cost {
+            self.ensure_costs()?;
+        }
+        let (cells, index) = (self.cells(), self.index(cell));
+        for (layer, value) in [(&mut self.extra_hardness, extra_hardness), (&mut self.gates, gate)] {
+            if layer.is_none() && value != 0.0 {
+                *layer = Some(Numbers::zeros(cells)?);
+            }
+        }
+        let mut writes =
+            [(&mut self.costs, cost), (&mut self.extra_hardness, extra_hardness), (&mut self.gates, gate)];
+        for (layer, value) in &mut writes {
+            layer.as_mut().map_or(Ok(()), |layer| layer.widen_for(&[*value]))?;
+        }
+        for (layer, value) in writes {
+            layer.as_mut().map_or(Ok(()), |layer| layer.set(index, value))?;
+        }
+        self.floor.set(cell, terrain.is_floor());
+        self.walls.set(cell, is_wall);
+        Ok(())
+    }
+
+    /// Gives each cell a cost of its own.
+    pub fn ensure_costs(&mut self) -> Result<(), Error> {
+        if self.costs.is_some() {
+            return Ok(());
+        }
+        let mut costs = Numbers::zeros(0)?;
+        let mut run = [0.0; 64];
+        for row in 0..self.rows {
+            for (first, &walls) in (0..self.cols).step_by(64).zip(self.walls.row(row)) {
+                for (bit, cost) in run.iter_mut().enumerate() {
+                    *cost = self.plain_costs[(walls >> bit & 1) as usize];
+                }
+                costs.extend(&run[..(self.cols - first).min(64)])?;
+            }
+        }
+        self.costs = Some(costs);
+        Ok(())
+    }
+
+    fn place_of(&mut self, pattern: &Pattern) -> usize {
+        *self.pattern_places.entry(pattern.clone()).or_insert_with(|| {
+            self.patterns.push(pattern.clone());
+            self.patterns.len() - 1
+        })
+    }
+}

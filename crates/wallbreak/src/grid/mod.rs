@@ -1,0 +1,197 @@
+//! The map.
+
+mod builder;
+mod census;
+mod derived;
+mod layers;
+mod numbers;
+mod plane;
+
+use std::convert::Infallible;
+use std::fmt;
+use std::sync::Arc;
+
+pub use builder::GridBuilder;
+pub(crate) use census::{Census, CostRange};
+pub(crate) use derived::{Cache, Derived, Edit};
+pub(crate) use layers::Layers;
+pub(crate) use numbers::Numbers;
+pub(crate) use plane::{Plane, columns_in_word, ones};
+
+use crate::cell::Cell;
+use crate::error::Error;
+use crate::terrain::Terrain;
+use crate::work::zeroed;
+
+/// A map of up to 2^31 cells.
+///
+/// A grid keeps what searches work out from it, such as distances to walls, and shares that among threads.
+/// An edit mends or drops it, so no question sees stale data. A clone is a snapshot: it costs nothing until
+/// one of the two is edited.
+///
+/// ```
+/// use wallbreak::{Cell, Grid, Rules, Terrain};
+///
+/// let mut grid = Grid::new(2, 3)?;
+/// grid.set(Cell::new(0, 1), Terrain::WALL)?;
+/// assert_eq!(grid.route(Cell::new(0, 0), Cell::new(0, 2), &Rules::new())?.cost(), 4.0);
+/// # Ok::<(), wallbreak::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Grid(Arc<Shared>);
+
+struct Shared {
+    layers: Layers,
+    cache: Cache,
+}
+
+impl Grid {
+    /// All floor of cost 1.
+    pub fn new(rows: usize, cols: usize) -> Result<Self, Error> {
+        Layers::check_size(rows, cols)?;
+        let none: Vec<u64> = zeroed(cols.div_ceil(64))?;
+        let all = vec![u64::MAX; none.len()];
+        Self::by_rows(rows, cols, |builder, _| builder.push_bits(&all, &none))
+    }
+
+    /// Asks `terrain` for each cell, row by row.
+    pub fn from_fn(
+        rows: usize,
+        cols: usize,
+        mut terrain: impl FnMut(Cell) -> Terrain,
+    ) -> Result<Self, Error> {
+        Self::by_rows(rows, cols, |builder, row| {
+            builder.push_row((0..cols).map(|col| terrain(Cell::new(row, col))))
+        })
+    }
+
+    /// Floor at these costs, given row after row. Infinity is solid.
+    pub fn from_costs<T: Copy + Into<f64>>(rows: usize, cols: usize, costs: &[T]) -> Result<Self, Error> {
+        check_slice(rows, cols, costs.len())?;
+        let mut row_costs = Vec::new();
+        Self::by_rows(rows, cols, |builder, row| {
+            row_costs.clear();
+            row_costs.extend(costs[row * cols..][..cols].iter().map(|&cost| cost.into()));
+            builder.push_costs(&row_costs, None)
+        })
+    }
+
+    /// Walls where `walls`, given row after row, is true, and floor elsewhere.
+    pub fn from_walls(rows: usize, cols: usize, walls: &[bool]) -> Result<Self, Error> {
+        check_slice(rows, cols, walls.len())?;
+        let all = vec![u64::MAX; cols.div_ceil(64)];
+        let mut bits = Vec::new();
+        Self::by_rows(rows, cols, |builder, row| {
+            bits.clear();
+            bits.extend(walls[row * cols..][..cols].chunks(64).map(|run| builder::pack(run, |wall| wall)));
+            builder.push_bits(&all, &bits)
+        })
+    }
+
+    /// A line for each row and a [symbol](Terrain::from_symbol) for each cell. Empty lines are skipped.
+    ///
+    /// This is for maps written in source code. The `wallbreak-formats` crate reads files, with their marks,
+    /// legends and tables.
+    pub fn from_text(text: &str) -> Result<Self, Error> {
+        let lines: Vec<_> = text.lines().filter(|line| !line.is_empty()).collect();
+        let cols = lines.first().map_or(0, |line| line.chars().count());
+        Self::by_rows(lines.len(), cols, |builder, row| {
+            let cells = lines[row].chars().enumerate().map(|(col, symbol)| {
+                Terrain::from_symbol(symbol).ok_or(Error::UnknownSymbol { symbol, cell: Cell::new(row, col) })
+            });
+            builder.push_row(cells.collect::<Result<Vec<_>, _>>()?)
+        })
+    }
+
+    /// The map's height in cells.
+    pub fn rows(&self) -> usize {
+        self.layers().rows
+    }
+
+    /// The map's width in cells.
+    pub fn cols(&self) -> usize {
+        self.layers().cols
+    }
+
+    /// What a cell holds, unless it is off the map.
+    pub fn get(&self, cell: Cell) -> Option<Terrain> {
+        self.layers().contains(cell).then(|| self.layers().terrain(cell))
+    }
+
+    /// Changes one cell. After an error the grid is as it was.
+    ///
+    /// The time does not grow with the map, but for two cases: a clone or a [`Field`](crate::Field) of the
+    /// grid is alive and keeps the old map, or the map gets its first cost, hardness or gate of a new kind.
+    pub fn set(&mut self, cell: Cell, terrain: Terrain) -> Result<(), Error> {
+        self.layers().check_contains("cell", cell)?;
+        terrain.check(cell)?;
+        self.write(cell, &terrain, terrain.cost())
+    }
+
+    /// Stores a checked terrain, at `cost` in place of its own, and mends what is derived from the map.
+    pub(crate) fn write(&mut self, cell: Cell, terrain: &Terrain, cost: f64) -> Result<(), Error> {
+        let (before, cost_before) = (self.layers().terrain(cell), self.layers().cost(cell));
+        if before == *terrain && (cost_before == cost || before == Terrain::Solid) {
+            return Ok(());
+        }
+        if Arc::get_mut(&mut self.0).is_none() {
+            *self = Self::from_layers(self.layers().try_clone()?);
+        }
+        let Shared { layers, cache } = Arc::get_mut(&mut self.0).expect("the map is no longer shared");
+        layers.write(cell, terrain, cost)?;
+        cache.mend(layers, &Edit { cell, before: &before, cost_before, after: terrain });
+        Ok(())
+    }
+
+    pub(crate) fn from_layers(layers: Layers) -> Self {
+        Self(Arc::new(Shared { layers, cache: Cache::default() }))
+    }
+
+    #[inline(always)]
+    pub(crate) fn layers(&self) -> &Layers {
+        &self.0.layers
+    }
+
+    pub(crate) fn cache(&self) -> &Cache {
+        &self.0.cache
+    }
+
+    pub(crate) fn census(&self) -> Census {
+        let build = || Ok::<_, Infallible>(census::Tally::of(self.layers()));
+        let Ok(tally) = self.cache().find_or_build(|_| true, build);
+        tally.census()
+    }
+
+    fn by_rows(
+        rows: usize,
+        cols: usize,
+        mut push: impl FnMut(&mut GridBuilder, usize) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        Layers::check_size(rows, cols)?;
+        let mut builder = GridBuilder::new(cols)?;
+        (0..rows).try_for_each(|row| push(&mut builder, row))?;
+        builder.build()
+    }
+}
+
+fn check_slice(rows: usize, cols: usize, found: usize) -> Result<(), Error> {
+    Layers::check_size(rows, cols)?;
+    if found == rows * cols {
+        return Ok(());
+    }
+    Err(Error::WrongLength { what: "the slice".into(), expected: rows * cols, found })
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.layers(), other.layers());
+        let same = |index| ours.terrain(ours.cell_at(index)) == theirs.terrain(ours.cell_at(index));
+        (ours.rows, ours.cols) == (theirs.rows, theirs.cols) && (0..ours.cells()).all(same)
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Grid").field("rows", &self.rows()).field("cols", &self.cols()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,111 @@
+//! One bit for each cell of a map.
+
+use crate::cell::Cell;
+use crate::error::Error;
+use crate::work::{copied, reserve, zeroed};
+
+/// A bit for each cell, in rows of whole words: column `c` is bit `c % 64` of the row's word `c / 64`.
+///
+/// Every cell next to the map reads as 0, so loops need no edge cases. A row has at least one spare bit at
+/// its end, which is also the left border of the next row. Before the first row and after the last lie a row
+/// of zeros and one word more.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Plane {
+    words: Vec<u64>,
+    stride: usize,
+}
+
+impl Plane {
+    pub fn new(rows: usize, cols: usize) -> Result<Self, Error> {
+        let stride = cols / 64 + 1;
+        Ok(Self { words: zeroed((rows + 2) * stride + 2)?, stride })
+    }
+
+    pub fn try_clone(&self) -> Result<Self, Error> {
+        Ok(Self { words: copied(&self.words)?, stride: self.stride })
+    }
+
+    /// Words from one row to the next.
+    #[inline(always)]
+    pub fn stride(&self) -> usize {
+        self.stride
+    }
+
+    /// All the words, border included.
+    #[inline(always)]
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    /// Where a row starts in [`words`](Self::words). The border rows are `usize::MAX` and the row count.
+    #[inline(always)]
+    pub fn row_start(&self, row: usize) -> usize {
+        row.wrapping_add(1) * self.stride + 1
+    }
+
+    /// The place of a cell's bit in [`words`](Self::words), for a cell on the map or next to it.
+    #[inline(always)]
+    pub fn bit_index(&self, cell: Cell) -> usize {
+        (self.row_start(cell.row) * 64).wrapping_add(cell.col)
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> &[u64] {
+        &self.words[self.row_start(row)..][..self.stride]
+    }
+
+    /// The caller keeps the bits past the last column 0.
+    #[inline(always)]
+    pub fn row_mut(&mut self, row: usize) -> &mut [u64] {
+        let start = self.row_start(row);
+        &mut self.words[start..][..self.stride]
+    }
+
+    /// Reads a cell on the map or next to it.
+    #[inline(always)]
+    pub fn get(&self, cell: Cell) -> bool {
+        let bit = self.bit_index(cell);
+        self.words[bit / 64] >> (bit % 64) & 1 != 0
+    }
+
+    #[inline]
+    pub fn set(&mut self, cell: Cell, value: bool) {
+        let bit = self.bit_index(cell);
+        let word = &mut self.words[bit / 64];
+        *word = *word & !(1 << (bit % 64)) | u64::from(value) << (bit % 64);
+    }
+
+    /// Adds a row of zeros at the bottom.
+    #[inline]
+    pub fn push_row(&mut self) -> Result<(), Error> {
+        reserve(&mut self.words, self.stride)?;
+        self.words.resize(self.words.len() + self.stride, 0);
+        Ok(())
+    }
+
+    pub fn count(&self) -> u64 {
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+}
+
+/// The bits of a row's word number `word` that are cells, in a map of `cols` columns.
+#[inline(always)]
+pub(crate) fn columns_in_word(cols: usize, word: usize) -> u64 {
+    match cols.saturating_sub(word * 64) {
+        64.. => u64::MAX,
+        count => (1 << count) - 1,
+    }
+}
+
+/// The places of a word's set bits, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+            word &= word.wrapping_sub(1);
+            bit
+        },
+    )
+}

@@ -1,0 +1,61 @@
+//! Exact shortest paths on grids where walls can be broken, ridden along or opened.
+//!
+//! A [`Grid`] says what is where, and [`Rules`] say how one may move. One call answers the common case:
+//!
+//! ```
+//! use wallbreak::{Cell, Grid, Rules};
+//!
+//! let grid = Grid::from_text(
+//!     ".#.#.\n\
+//!      ...##",
+//! )?;
+//! let route = grid.route(Cell::new(0, 0), Cell::new(0, 4), &Rules::new().breaks(1))?;
+//! assert_eq!(route.cost(), 6.0);
+//! assert_eq!(route.broken(), [Cell::new(0, 3)]);
+//! # Ok::<(), wallbreak::Error>(())
+//! ```
+//!
+//! A [`Solver`] takes richer questions ([`Query`], [`FieldQuery`]) and keeps its scratch space between
+//! them, so it is the one to use in a hot loop.
+
+// Each module imports only from the groups above its own.
+
+// Vocabulary.
+mod cell;
+mod error;
+mod pattern;
+mod query;
+mod rules;
+mod simd;
+mod terrain;
+mod work;
+
+// The map, and the map as a set of rules sees it.
+mod board;
+mod grid;
+
+// The searches, and what they return.
+mod field;
+mod route;
+mod search;
+
+// The choice among searches, and the ways to ask.
+mod explain;
+mod plan;
+mod replay;
+mod solver;
+
+pub use cell::{Cell, Direction};
+pub use error::Error;
+pub use explain::Obstacle;
+pub use field::Field;
+pub use grid::{Grid, GridBuilder};
+pub use pattern::Pattern;
+pub use query::{FieldQuery, Query};
+pub use replay::{Action, Replay, Step, Violation};
+pub use route::{Route, Status, Tradeoff};
+pub use rules::{Diagonal, Rules, StepCost};
+pub use simd::InstructionSet;
+pub use solver::Solver;
+pub use terrain::Terrain;
+pub use work::Limits;

@@ -1,0 +1,4 @@
+//! The planner: the only place that chooses a search. The choice never depends on the instruction set.
+
+pub(crate) mod field;
+pub(crate) mod route;

@@ -1,0 +1,147 @@
+//! Questions: where from, where to, and in what state.
+
+use crate::cell::{Cell, Direction};
+use crate::error::Error;
+
+/// Two costs, or two squared distances, that differ by no more than this share of their size are equal.
+pub(crate) const TOLERANCE: f64 = 1e-12;
+
+/// The state in which a unit sets out, and how far it will go.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Departure {
+    pub max_cost: Option<f64>,
+    pub tick: u64,
+    pub heading: Option<Direction>,
+    pub blocked: Vec<Cell>,
+}
+
+impl Departure {
+    pub fn check(&self) -> Result<(), Error> {
+        self.max_cost.map_or(Ok(()), |cost| Error::check("max_cost", cost, cost >= 0.0, "a number from 0 up"))
+    }
+}
+
+/// Gives a query the methods that fill in its [`Departure`].
+macro_rules! departure_methods {
+    () => {
+        /// Considers only routes that cost at most this much.
+        pub fn max_cost(mut self, cost: f64) -> Self {
+            self.departure.max_cost = Some(cost);
+            self
+        }
+
+        /// The tick of the first move, for a unit that is on its way and asks again.
+        pub fn start_tick(mut self, tick: u64) -> Self {
+            self.departure.tick = tick;
+            self
+        }
+
+        /// The direction of the unit's last move, so that its first move may be a turn.
+        pub fn heading(mut self, heading: Direction) -> Self {
+            self.departure.heading = Some(heading);
+            self
+        }
+
+        /// Makes these cells solid for this question alone. Distances to walls and wall riding ignore them.
+        pub fn block(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
+            self.departure.blocked.extend(cells);
+            self
+        }
+    };
+}
+
+/// Asks for the cheapest way from any start to any goal. See [`Solver::route`](crate::Solver::route).
+///
+/// ```
+/// use wallbreak::{Cell, Grid, Query, Rules, Solver};
+///
+/// let grid = Grid::from_text("....#")?;
+/// let next_to_the_wall = Query::new(Cell::new(0, 0), Cell::new(0, 4)).within(1.0);
+/// let route = Solver::new().route(&grid, &Rules::new(), &next_to_the_wall)?;
+/// assert_eq!(route.path().last(), Some(&Cell::new(0, 3)));
+/// # Ok::<(), wallbreak::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Query {
+    pub(crate) starts: Vec<Cell>,
+    pub(crate) goals: Vec<Cell>,
+    pub(crate) outside: bool,
+    pub(crate) within: f64,
+    pub(crate) closest: bool,
+    pub(crate) cost_only: bool,
+    pub(crate) departure: Departure,
+}
+
+impl Query {
+    /// From one start to one goal.
+    pub fn new(start: Cell, goal: Cell) -> Self {
+        Self::many([start], [goal])
+    }
+
+    /// From any of the starts to any of the goals.
+    pub fn many(starts: impl IntoIterator<Item = Cell>, goals: impl IntoIterator<Item = Cell>) -> Self {
+        Self {
+            starts: starts.into_iter().collect(),
+            goals: goals.into_iter().collect(),
+            outside: false,
+            within: 0.0,
+            closest: false,
+            cost_only: false,
+            departure: Departure::default(),
+        }
+    }
+
+    /// Makes every cell of the map's edge a goal too.
+    pub fn outside(self, outside: bool) -> Self {
+        Self { outside, ..self }
+    }
+
+    /// Ends on any cell within this distance of a goal, which may then be blocked.
+    pub fn within(self, within: f64) -> Self {
+        Self { within, ..self }
+    }
+
+    /// Where no goal can be reached, ends at the reachable cell that is nearest to one.
+    pub fn closest(self, closest: bool) -> Self {
+        Self { closest, ..self }
+    }
+
+    /// Asks for the status and the cost alone, which saves time and memory. The answer has no path, and so
+    /// no breaks.
+    pub fn cost_only(self, cost_only: bool) -> Self {
+        Self { cost_only, ..self }
+    }
+
+    departure_methods!();
+}
+
+/// Asks for the least cost of every cell. See [`Solver::field`](crate::Solver::field).
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct FieldQuery {
+    pub(crate) sources: Vec<Cell>,
+    pub(crate) toward: bool,
+    pub(crate) outside: bool,
+    pub(crate) departure: Departure,
+}
+
+impl FieldQuery {
+    /// The cost of reaching each cell from the nearest of these starts.
+    pub fn new(starts: impl IntoIterator<Item = Cell>) -> Self {
+        let sources = starts.into_iter().collect();
+        Self { sources, toward: false, outside: false, departure: Departure::default() }
+    }
+
+    /// The cost of a route from each floor cell to the nearest of these goals: what a crowd needs.
+    pub fn toward(goals: impl IntoIterator<Item = Cell>) -> Self {
+        Self { toward: true, ..Self::new(goals) }
+    }
+
+    /// For a field [`toward`](Self::toward) goals, makes every cell of the map's edge a goal too.
+    pub fn outside(self, outside: bool) -> Self {
+        Self { outside, ..self }
+    }
+
+    departure_methods!();
+}

@@ -1,0 +1,263 @@
+//! How one may move, break walls and wait.
+
+use std::f64::consts::SQRT_2;
+use std::str::FromStr;
+
+use crate::cell::Direction;
+use crate::error::Error;
+use crate::pattern::Pattern;
+
+/// When a diagonal move is allowed. It passes between two side cells; a gate counts as floor there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
+#[non_exhaustive]
+pub enum Diagonal {
+    /// No diagonal moves.
+    #[default]
+    Never,
+    /// Both side cells must be floor.
+    Strict,
+    /// At least one side cell must be floor.
+    Cut,
+    /// Always, even between two walls.
+    Squeeze,
+}
+
+impl FromStr for Diagonal {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let choices = [
+            ("never", Self::Never),
+            ("strict", Self::Strict),
+            ("cut", Self::Cut),
+            ("squeeze", Self::Squeeze),
+        ];
+        Error::pick("diagonal", text, &choices)
+    }
+}
+
+/// Which cell's cost a move pays, for each unit of its length.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
+#[non_exhaustive]
+pub enum StepCost {
+    /// The cost of the cell that it enters.
+    #[default]
+    Entered,
+    /// The mean of the two cells' costs, as in GIS tools.
+    Mean,
+}
+
+impl FromStr for StepCost {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Error::pick("step_cost", text, &[("entered", Self::Entered), ("mean", Self::Mean)])
+    }
+}
+
+/// How one may move. By default: four neighbours, each move paying for the cell it enters, no breaking.
+///
+/// Rules compose, and every mix gives the true optimum. A bad value or a senseless pair is reported by the
+/// question that uses it, or earlier by [`check`](Self::check).
+///
+/// ```
+/// use wallbreak::{Diagonal, Rules};
+///
+/// let rules = Rules::new().diagonal(Diagonal::Strict).breaks(2).break_when("10".parse()?);
+/// rules.check()?;
+/// assert!(rules.radius(1.5).check().is_err());
+/// # Ok::<(), wallbreak::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[must_use]
+pub struct Rules {
+    pub(crate) diagonal: Diagonal,
+    pub(crate) diagonal_cost: Option<f64>,
+    pub(crate) cell_size: Option<[f64; 2]>,
+    pub(crate) step_cost: StepCost,
+    pub(crate) ride_walls: bool,
+    pub(crate) turn_cost: f64,
+    pub(crate) radius: Option<f64>,
+    pub(crate) avoid_walls: Option<[f64; 2]>,
+    pub(crate) breaks: Option<u64>,
+    pub(crate) break_cost: Option<f64>,
+    pub(crate) fewest_breaks: bool,
+    pub(crate) break_when: Option<Pattern>,
+    pub(crate) tradeoff: bool,
+    pub(crate) wait_cost: f64,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Rules {
+    /// The default rules.
+    pub const fn new() -> Self {
+        Self {
+            diagonal: Diagonal::Never,
+            diagonal_cost: None,
+            cell_size: None,
+            step_cost: StepCost::Entered,
+            ride_walls: false,
+            turn_cost: 0.0,
+            radius: None,
+            avoid_walls: None,
+            breaks: None,
+            break_cost: None,
+            fewest_breaks: false,
+            break_when: None,
+            tradeoff: false,
+            wait_cost: 1.0,
+        }
+    }
+
+    /// When diagonal moves are allowed.
+    pub fn diagonal(self, diagonal: Diagonal) -> Self {
+        Self { diagonal, ..self }
+    }
+
+    /// The length of a diagonal move, above 0; √2 by default.
+    pub fn diagonal_cost(self, length: f64) -> Self {
+        Self { diagonal_cost: Some(length), ..self }
+    }
+
+    /// The height and width of a cell. Lengths, radii and reaches are in these units.
+    pub fn cell_size(self, height: f64, width: f64) -> Self {
+        Self { cell_size: Some([height, width]), ..self }
+    }
+
+    /// Which cell's cost a move pays.
+    pub fn step_cost(self, step_cost: StepCost) -> Self {
+        Self { step_cost, ..self }
+    }
+
+    /// A move has length 0 when both its cells are floor with a wall or solid on one of their four sides.
+    /// The map's edge is no wall.
+    pub fn ride_walls(self, ride_walls: bool) -> Self {
+        Self { ride_walls, ..self }
+    }
+
+    /// Added whenever a move's direction differs from the last move's. Waiting keeps the direction.
+    pub fn turn_cost(self, turn_cost: f64) -> Self {
+        Self { turn_cost, ..self }
+    }
+
+    /// Floor whose centre lies within this distance of the centre of a wall or solid becomes solid.
+    pub fn radius(self, radius: f64) -> Self {
+        Self { radius: Some(radius), ..self }
+    }
+
+    /// Floor at a distance `d < reach` from the nearest wall or solid costs `cost × (1 − d / reach)` more.
+    pub fn avoid_walls(self, reach: f64, cost: f64) -> Self {
+        Self { avoid_walls: Some([reach, cost]), ..self }
+    }
+
+    /// Allows at most this many breaks. Every move into a wall uses its hardness in breaks.
+    pub fn breaks(self, most: u64) -> Self {
+        Self { breaks: Some(most), ..self }
+    }
+
+    /// Allows breaking, with each break costing this much on top of the move.
+    pub fn break_cost(self, cost: f64) -> Self {
+        Self { break_cost: Some(cost), ..self }
+    }
+
+    /// Allows breaking, and asks for the fewest breaks first, then the least cost.
+    pub fn fewest_breaks(self, fewest_breaks: bool) -> Self {
+        Self { fewest_breaks, ..self }
+    }
+
+    /// Allows breaking, at the ticks where the pattern has a 1. Day and night is `10`.
+    pub fn break_when(self, pattern: Pattern) -> Self {
+        Self { break_when: Some(pattern), ..self }
+    }
+
+    /// Allows breaking, and has a route also list the least cost for each number of breaks that lowers it.
+    pub fn tradeoff(self, tradeoff: bool) -> Self {
+        Self { tradeoff, ..self }
+    }
+
+    /// The cost of waiting for one tick, which is allowed whenever a pattern is in force; 1 by default.
+    pub fn wait_cost(self, wait_cost: f64) -> Self {
+        Self { wait_cost, ..self }
+    }
+
+    /// Reports a value out of range, or two rules that have no joint meaning.
+    pub fn check(&self) -> Result<(), Error> {
+        self.diagonal_cost.map_or(Ok(()), |length| Error::check_length("diagonal_cost", length))?;
+        for side in self.cell_size.into_iter().flatten() {
+            // Squared distances across the largest map must neither overflow nor vanish.
+            Error::check("cell_size", side, (1e-100..=1e100).contains(&side), "from 1e-100 to 1e100")?;
+        }
+        Error::check_amount("turn_cost", self.turn_cost)?;
+        Error::check_amount("radius", self.radius.unwrap_or(0.0))?;
+        for amount in self.avoid_walls.into_iter().flatten() {
+            Error::check_amount("avoid_walls", amount)?;
+        }
+        Error::check_amount("break_cost", self.price_of_break())?;
+        Error::check_amount("wait_cost", self.wait_cost)?;
+
+        let conflict = |first, second, why| Err(Error::Conflict { first, second, why });
+        if self.cell_size.is_some() && self.diagonal_cost.is_some() {
+            return conflict("cell_size", "diagonal_cost", "both set the length of a diagonal move");
+        }
+        if self.avoid_walls.is_some() && self.ride_walls {
+            return conflict("avoid_walls", "ride_walls", "one makes cells by a wall dear, the other free");
+        }
+        match (self.radius, self.breaking_rule()) {
+            (Some(_), Some(rule)) => conflict("radius", rule, "a body that keeps clear of walls breaks none"),
+            _ => Ok(()),
+        }
+    }
+
+    /// The name of a rule that allows breaking, if any is set.
+    pub(crate) fn breaking_rule(&self) -> Option<&'static str> {
+        let rules = [
+            ("breaks", self.breaks.is_some()),
+            ("break_cost", self.break_cost.is_some()),
+            ("fewest_breaks", self.fewest_breaks),
+            ("break_when", self.break_when.is_some()),
+            ("tradeoff", self.tradeoff),
+        ];
+        rules.into_iter().find_map(|(name, set)| set.then_some(name))
+    }
+
+    /// The most breaks that a route may use: 0 without breaking, and `u64::MAX` for no limit.
+    pub(crate) fn budget(&self) -> u64 {
+        self.breaks.unwrap_or(if self.breaking_rule().is_some() { u64::MAX } else { 0 })
+    }
+
+    pub(crate) fn price_of_break(&self) -> f64 {
+        self.break_cost.unwrap_or(0.0)
+    }
+
+    /// A cell's height and width.
+    pub(crate) fn sides(&self) -> [f64; 2] {
+        self.cell_size.unwrap_or([1.0; 2])
+    }
+
+    pub(crate) fn directions(&self) -> &'static [Direction] {
+        &Direction::ALL[..if self.diagonal == Diagonal::Never { 4 } else { 8 }]
+    }
+
+    /// The length of a move in each of [`Direction::ALL`].
+    pub(crate) fn lengths(&self) -> [f64; 8] {
+        let [height, width] = self.sides();
+        let diagonal = match self.cell_size {
+            // Not `hypot`, whose last bit differs between platforms.
+            Some(_) => (height * height + width * width).sqrt(),
+            None => self.diagonal_cost.unwrap_or(SQRT_2),
+        };
+        [height, width, height, width, diagonal, diagonal, diagonal, diagonal]
+    }
+}

@@ -1,0 +1,73 @@
+//! The searches. The general one answers every question; each of the others says when it applies, and then
+//! gives the same cost sooner.
+
+pub(crate) mod general;
+
+use crate::board::{Board, Goals};
+use crate::cell::{Cell, Direction};
+use crate::field::{Links, Values};
+use crate::route::Tradeoff;
+use crate::work::{Halt, Workspace};
+
+/// A checked question about one route. Every start is floor.
+#[derive(Clone, Copy)]
+pub(crate) struct RouteJob<'a> {
+    pub board: &'a Board<'a>,
+    pub starts: &'a [Cell],
+    pub goals: &'a Goals,
+    pub tick: u64,
+    pub heading: Option<Direction>,
+    pub wants_path: bool,
+}
+
+impl RouteJob<'_> {
+    /// The start and the goal, if there is just one of each. The goal can then be entered.
+    pub fn endpoints(&self) -> Option<(Cell, Cell)> {
+        match (self.starts, self.goals.listed()?) {
+            (&[start], &[goal]) => Some((start, goal)),
+            _ => None,
+        }
+    }
+}
+
+/// The best route.
+#[derive(Default)]
+pub(crate) struct Found {
+    pub cost: f64,
+    /// May be empty unless the job wants it.
+    pub path: Vec<Cell>,
+    /// May be empty unless the rules ask for it and allow a break.
+    pub tradeoff: Vec<Tradeoff>,
+}
+
+impl Found {
+    pub fn new(cost: f64, path: Vec<Cell>) -> Self {
+        Self { cost, path, tradeoff: Vec::new() }
+    }
+}
+
+/// A search for one route. It may stop at the board's `max_cost`, or leave that to the planner.
+pub(crate) struct RouteSearch {
+    pub name: &'static str,
+    pub applies: fn(&RouteJob) -> bool,
+    pub run: fn(&RouteJob, &mut Workspace) -> Result<Option<Found>, Halt>,
+}
+
+/// A checked question about every cell.
+#[derive(Clone, Copy)]
+pub(crate) struct FieldJob<'a> {
+    pub board: &'a Board<'a>,
+    /// The starts, which are floor, or with `toward` the goals that can be entered, of which there may be none.
+    pub sources: &'a [Cell],
+    pub toward: bool,
+    pub tick: u64,
+    pub heading: Option<Direction>,
+}
+
+/// A search for a field. It overwrites `Values`, reusing the buffer, and leaves out what is above the board's
+/// `max_cost`. Unless it returns the links, each value must be a neighbour's plus the cost of the move.
+pub(crate) struct FieldSearch {
+    pub name: &'static str,
+    pub applies: fn(&FieldJob) -> bool,
+    pub run: fn(&FieldJob, &mut Workspace, &mut Values) -> Result<Option<Links>, Halt>,
+}

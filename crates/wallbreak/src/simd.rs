@@ -1,0 +1,104 @@
+//! The choice of instruction set, and the way into a kernel that is generic over it.
+
+use std::fmt;
+
+use fearless_simd::{Fallback, Level};
+
+/// A set of vector instructions that this processor has. Answers and paths are the same on all of them.
+///
+/// ```
+/// use wallbreak::InstructionSet;
+///
+/// assert_eq!(InstructionSet::available()[0].name(), "portable");
+/// println!("searches run on {}", InstructionSet::best());
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct InstructionSet(pub(crate) Token);
+
+/// Proof that the processor has an instruction set.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Token {
+    Portable(Fallback),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Wasm(fearless_simd::WasmSimd128),
+}
+
+impl InstructionSet {
+    /// The fastest set here, which a new [`Solver`](crate::Solver) uses.
+    pub fn best() -> Self {
+        Self::detect().last().unwrap_or(Self(Token::Portable(Fallback::new())))
+    }
+
+    /// Every set that this processor has, slowest first.
+    pub fn available() -> Vec<Self> {
+        Self::detect().collect()
+    }
+
+    /// One of `portable`, `avx2`, `avx512`, `neon` and `wasm`.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Token::Portable(_) => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Token::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Token::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Token::Neon(_) => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Token::Wasm(_) => "wasm",
+        }
+    }
+
+    fn detect() -> impl Iterator<Item = Self> {
+        #[allow(unused_variables, reason = "some targets have the portable set alone")]
+        let level = Level::new();
+        let tokens = [
+            Some(Token::Portable(Fallback::new())),
+            #[cfg(target_arch = "x86_64")]
+            level.as_avx2().map(Token::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            level.as_avx512().map(Token::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            level.as_neon().map(Token::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            level.as_wasm_simd128().map(Token::Wasm),
+        ];
+        tokens.into_iter().flatten().map(Self)
+    }
+}
+
+impl fmt::Display for InstructionSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// Compiles `$body` once for each instruction set, and runs the copy for `$set` with `$simd` as its token.
+///
+/// Whatever the body calls in its hot loop must be `#[inline(always)]`, or it is compiled for the baseline.
+/// Unlike `fearless_simd::dispatch!`, this leaves out the SSE levels, which saves two copies of each kernel.
+macro_rules! vectorized {
+    ($set:expr, $simd:ident => $body:expr) => {
+        match $set.0 {
+            $crate::simd::Token::Portable($simd) => $crate::simd::vectorized!(@run $simd, $body),
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Token::Avx2($simd) => $crate::simd::vectorized!(@run $simd, $body),
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Token::Avx512($simd) => $crate::simd::vectorized!(@run $simd, $body),
+            #[cfg(target_arch = "aarch64")]
+            $crate::simd::Token::Neon($simd) => $crate::simd::vectorized!(@run $simd, $body),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::simd::Token::Wasm($simd) => $crate::simd::vectorized!(@run $simd, $body),
+        }
+    };
+    (@run $simd:ident, $body:expr) => {
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
+    };
+}
+pub(crate) use vectorized;

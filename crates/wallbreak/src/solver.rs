@@ -1,0 +1,130 @@
+//! The ways to ask for routes and fields.
+
+use std::mem;
+
+use crate::cell::Cell;
+use crate::error::Error;
+use crate::field::{Field, Values};
+use crate::grid::Grid;
+use crate::plan;
+use crate::query::{FieldQuery, Query};
+use crate::route::{Route, Status};
+use crate::rules::Rules;
+use crate::search::Found;
+use crate::simd::InstructionSet;
+use crate::work::{Limits, Workspace};
+
+/// Answers questions on any grid, and keeps its scratch space between them. Use one for each thread.
+///
+/// Once it is warm, a short route on a huge map costs what it explores.
+///
+/// ```
+/// use wallbreak::{Cell, Grid, Query, Rules, Solver};
+///
+/// let (grid, rules, mut solver) = (Grid::new(100, 100)?, Rules::new(), Solver::new());
+/// for col in 0..100 {
+///     let route = solver.route(&grid, &rules, &Query::new(Cell::new(0, 0), Cell::new(0, col)))?;
+///     assert_eq!(route.cost(), col as f64);
+/// }
+/// # Ok::<(), wallbreak::Error>(())
+/// ```
+#[derive(Debug, Default)]
+#[must_use]
+pub struct Solver {
+    pub(crate) work: Workspace,
+}
+
+impl Solver {
+    /// A solver with the default [`Limits`], on the best [`InstructionSet`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the bounds on each search from now on.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.work.meter.limits = limits;
+        self
+    }
+
+    /// Runs on this instruction set, for tests and benchmarks.
+    pub fn instruction_set(mut self, set: InstructionSet) -> Self {
+        self.work.simd = set;
+        self
+    }
+
+    /// Passes over the specialised searches. For this project's tests; not part of the stable API.
+    #[doc(hidden)]
+    pub fn general_only(mut self) -> Self {
+        self.work.general_only = true;
+        self
+    }
+
+    /// Finds the best route from any start to any goal.
+    ///
+    /// Every start must be floor, and every cell on the map. A goal that cannot be entered is just
+    /// unreachable; [`explain`](Self::explain) says why.
+    pub fn route(&mut self, grid: &Grid, rules: &Rules, query: &Query) -> Result<Route, Error> {
+        plan::route::solve(grid, rules, query, self.begin())
+    }
+
+    /// Finds every cell's least cost.
+    pub fn field(&mut self, grid: &Grid, rules: &Rules, query: &FieldQuery) -> Result<Field, Error> {
+        let values = mem::take(self.work.scratch.get::<Values>());
+        plan::field::solve(grid, rules, query, self.begin(), values)
+    }
+
+    /// Takes back a field that is no longer needed, so that the next one reuses its memory.
+    pub fn recycle(&mut self, field: Field) {
+        *self.work.scratch.get::<Values>() = field.values;
+    }
+
+    /// The workspace, ready for a new question.
+    pub(crate) fn begin(&mut self) -> &mut Workspace {
+        self.work.meter.restart();
+        &mut self.work
+    }
+}
+
+impl Grid {
+    /// Finds the best route between two cells. A [`Solver`] is faster for many, and takes richer questions.
+    pub fn route(&self, start: Cell, goal: Cell, rules: &Rules) -> Result<Route, Error> {
+        Solver::new().route(self, rules, &Query::new(start, goal))
+    }
+
+    /// Finds the least cost of reaching every cell from one.
+    ///
+    /// ```
+    /// use wallbreak::{Cell, Grid, Rules};
+    ///
+    /// let field = Grid::from_text(".23")?.field(Cell::new(0, 0), &Rules::new())?;
+    /// assert_eq!(field.to_vec(), [0.0, 2.0, 5.0]);
+    /// # Ok::<(), wallbreak::Error>(())
+    /// ```
+    pub fn field(&self, start: Cell, rules: &Rules) -> Result<Field, Error> {
+        Solver::new().field(self, rules, &FieldQuery::new([start]))
+    }
+}
+
+impl Field {
+    /// The route that gives a cell its cost: from its start, or toward its goal.
+    ///
+    /// It takes the time of the path, or of a new search under a budget, a pattern or a turn cost.
+    pub fn route(&self, cell: Cell) -> Result<Route, Error> {
+        let Some(source) = self.source(cell)? else {
+            let status = if self.status == Status::Found { Status::Unreachable } else { self.status };
+            return Ok(Route::none(status, self.search));
+        };
+        if self.rule_with_memory()?.is_some() {
+            let (start, goal) = if self.query.toward { (cell, source) } else { (source, cell) };
+            let query = Query { departure: self.query.departure.clone(), ..Query::new(start, goal) };
+            return Solver::new().route(&self.grid, &self.rules, &query);
+        }
+        let (steps, layers) = (self.links()?.steps(), self.grid.layers());
+        let next = |&at: &Cell| steps[layers.index(at)].map(|direction| at.step(direction));
+        let mut path: Vec<_> = std::iter::successors(Some(cell), next).collect();
+        if !self.query.toward {
+            path.reverse();
+        }
+        plan::route::complete(&self.board()?, Found::new(self.cost(cell), path), self.search)
+    }
+}

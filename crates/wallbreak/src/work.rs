@@ -1,0 +1,213 @@
+//! What a search runs with: its limits, its instruction set and its scratch space.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+
+use crate::error::Error;
+use crate::simd::InstructionSet;
+
+/// Work between two calls of the cancel hook: about a millisecond.
+const POLL_INTERVAL: u64 = 1 << 16;
+
+/// Bounds on each search of a [`Solver`](crate::Solver).
+///
+/// ```
+/// use wallbreak::{Cell, Grid, Limits, Query, Rules, Solver, Status};
+///
+/// let grid = Grid::new(500, 500)?;
+/// let query = Query::new(Cell::new(0, 0), Cell::new(499, 499));
+/// let mut solver = Solver::new().limits(Limits::new().max_work(100));
+/// let route = solver.route(&grid, &Rules::new().turn_cost(2.0), &query)?;
+/// assert_eq!(route.status(), Status::OutOfWork);
+/// # Ok::<(), wallbreak::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Limits {
+    pub(crate) work: u64,
+    pub(crate) memory: u64,
+    cancel: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Limits {
+    /// The memory that a search may use by default: 16 GiB, or 2 GiB where pointers have 32 bits.
+    pub const DEFAULT_MEMORY: u64 = if usize::BITS > 32 { 16 << 30 } else { 2 << 30 };
+
+    /// No limit on work, and the default one on memory.
+    pub fn new() -> Self {
+        Self { work: u64::MAX, memory: Self::DEFAULT_MEMORY, cancel: None }
+    }
+
+    /// Stops a search after this much work. A unit is about one cell, or one vector of cells, visited. Work
+    /// is counted and not timed, so a question stops at the same point on every machine.
+    pub fn max_work(self, work: u64) -> Self {
+        Self { work, ..self }
+    }
+
+    /// Refuses a search that needs more bytes than this, with [`Error::MemoryLimit`].
+    pub fn max_memory(self, bytes: u64) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    /// Stops a search once `cancelled` returns true. It is asked as a search starts, and about every
+    /// millisecond from then on.
+    pub fn cancel_when(self, cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self { cancel: Some(Arc::new(cancelled)), ..self }
+    }
+}
+
+impl fmt::Debug for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Limits")
+            .field("work", &self.work)
+            .field("memory", &self.memory)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Why a search stopped short of an answer.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Cancelled,
+    OutOfWork,
+    Failed(Box<Error>),
+}
+
+impl From<Error> for Halt {
+    #[cold]
+    fn from(error: Error) -> Self {
+        Self::Failed(Box::new(error))
+    }
+}
+
+/// Counts one question's work and memory against its [`Limits`].
+#[derive(Debug, Default)]
+pub(crate) struct Meter {
+    pub limits: Limits,
+    spent: u64,
+    next_poll: u64,
+    claimed: u64,
+}
+
+impl Meter {
+    pub fn restart(&mut self) {
+        (self.spent, self.next_poll, self.claimed) = (0, 0, 0);
+    }
+
+    /// Counts work. The amount must not depend on the instruction set.
+    #[inline(always)]
+    pub fn spend(&mut self, work: usize) -> Result<(), Halt> {
+        self.spent += work as u64;
+        if self.spent >= self.next_poll { self.poll() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<(), Halt> {
+        if self.limits.cancel.as_ref().is_some_and(|cancelled| cancelled()) {
+            return Err(Halt::Cancelled);
+        }
+        if self.spent > self.limits.work {
+            return Err(Halt::OutOfWork);
+        }
+        self.next_poll = (self.spent + POLL_INTERVAL).min(self.limits.work.saturating_add(1));
+        Ok(())
+    }
+
+    /// Counts memory for `len` items, whether it is new or kept from an earlier search.
+    #[inline]
+    pub fn claim<T>(&mut self, len: usize) -> Result<(), Error> {
+        self.claimed = self.claimed.saturating_add(bytes_of::<T>(len));
+        if self.claimed > self.limits.memory {
+            return Err(Error::MemoryLimit { limit: self.limits.memory });
+        }
+        Ok(())
+    }
+
+    /// Makes `buffer` hold `len` copies of `value`.
+    pub fn fill<T: Clone>(&mut self, buffer: &mut Vec<T>, len: usize, value: T) -> Result<(), Error> {
+        buffer.clear();
+        self.grow(buffer, len, value)
+    }
+
+    /// Appends `more` copies of `value`.
+    pub fn grow<T: Clone>(&mut self, buffer: &mut Vec<T>, more: usize, value: T) -> Result<(), Error> {
+        self.claim::<T>(more)?;
+        reserve(buffer, more)?;
+        buffer.resize(buffer.len() + more, value);
+        Ok(())
+    }
+
+    /// Makes `buffer` at least `len` long. A new one is zero, and costs only the pages that get touched; one
+    /// that is long enough keeps what it holds.
+    pub fn at_least<T: Zeroable>(&mut self, buffer: &mut Vec<T>, len: usize) -> Result<(), Error> {
+        self.claim::<T>(len)?;
+        if buffer.len() < len {
+            *buffer = Vec::new();
+            *buffer = zeroed(len)?;
+        }
+        Ok(())
+    }
+}
+
+fn bytes_of<T>(len: usize) -> u64 {
+    (len as u64).saturating_mul(size_of::<T>() as u64)
+}
+
+/// `Vec::reserve`, with an error in place of an abort.
+#[inline]
+pub(crate) fn reserve<T>(buffer: &mut Vec<T>, more: usize) -> Result<(), Error> {
+    buffer.try_reserve(more).map_err(|_| Error::OutOfMemory { bytes: bytes_of::<T>(more.max(buffer.len())) })
+}
+
+/// `vec![0; len]`, with an error in place of an abort.
+pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>, Error> {
+    bytemuck::try_zeroed_vec(len).map_err(|()| Error::OutOfMemory { bytes: bytes_of::<T>(len) })
+}
+
+/// `slice.to_vec()`, with an error in place of an abort.
+pub(crate) fn copied<T: Clone>(slice: &[T]) -> Result<Vec<T>, Error> {
+    let mut copy = Vec::new();
+    reserve(&mut copy, slice.len())?;
+    copy.extend_from_slice(slice);
+    Ok(copy)
+}
+
+/// Buffers that searches keep between questions, each search under a type of its own.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch(Vec<Box<dyn Any + Send + Sync>>);
+
+impl Scratch {
+    pub fn get<T: Any + Send + Sync + Default>(&mut self) -> &mut T {
+        let at = self.0.iter().position(|kept| kept.is::<T>()).unwrap_or_else(|| {
+            self.0.push(Box::new(T::default()));
+            self.0.len() - 1
+        });
+        self.0[at].downcast_mut().expect("the entry was found by its type")
+    }
+}
+
+/// All that a search needs beside its question.
+#[derive(Debug)]
+pub(crate) struct Workspace {
+    pub meter: Meter,
+    pub scratch: Scratch,
+    pub simd: InstructionSet,
+    /// Has the planner pass over the specialised searches, so that tests can reach the general one.
+    pub general_only: bool,
+}
+
+impl Default for Workspace {
+    fn default() -> Self {
+        let simd = InstructionSet::best();
+        Self { meter: Meter::default(), scratch: Scratch::default(), simd, general_only: false }
+    }
+}
