@@ -38,8 +38,10 @@ mod grid;
 mod field;
 mod route;
 mod search;
+mod tree;
 
 // The choice among searches, and the ways to ask.
+mod check_tree;
 mod explain;
 mod plan;
 mod replay;
@@ -58,4 +60,5 @@ pub use rules::{Diagonal, Rules, StepCost};
 pub use simd::InstructionSet;
 pub use solver::Solver;
 pub use terrain::Terrain;
+pub use tree::{Tree, TreeQuery};
 pub use work::Limits;

@@ -1,4 +1,4 @@
-//! The ways to ask for routes and fields.
+//! The ways to ask for routes, fields and trees.
 
 use std::mem;
 
@@ -12,6 +12,7 @@ use crate::route::{Route, Status};
 use crate::rules::Rules;
 use crate::search::Found;
 use crate::simd::InstructionSet;
+use crate::tree::{Tree, TreeQuery};
 use crate::work::{Limits, Workspace};
 
 /// Answers questions on any grid, and keeps its scratch space between them. Use one for each thread.
@@ -73,6 +74,13 @@ impl Solver {
         plan::field::solve(grid, rules, query, self.begin(), values)
     }
 
+    /// Finds the cheapest set of cells that joins all terminals.
+    ///
+    /// Every terminal must be floor, and the map must have no gate.
+    pub fn connect(&mut self, grid: &Grid, query: &TreeQuery) -> Result<Tree, Error> {
+        plan::tree::solve(grid, query, self.begin())
+    }
+
     /// Takes back a field that is no longer needed, so that the next one reuses its memory.
     pub fn recycle(&mut self, field: Field) {
         *self.work.scratch.get::<Values>() = field.values;
@@ -102,6 +110,23 @@ impl Grid {
     /// ```
     pub fn field(&self, start: Cell, rules: &Rules) -> Result<Field, Error> {
         Solver::new().field(self, rules, &FieldQuery::new([start]))
+    }
+
+    /// Finds the cheapest set of cells that joins these terminals. See [`Solver::connect`].
+    ///
+    /// ```
+    /// use wallbreak::{Cell, Grid};
+    ///
+    /// let grid = Grid::from_text(
+    ///     "2.2\n\
+    ///      .3.",
+    /// )?;
+    /// let tree = grid.connect(&[Cell::new(0, 1), Cell::new(1, 0), Cell::new(1, 2)])?;
+    /// assert_eq!((tree.cost(), tree.optimal()), (3.0, true));
+    /// # Ok::<(), wallbreak::Error>(())
+    /// ```
+    pub fn connect(&self, terminals: &[Cell]) -> Result<Tree, Error> {
+        Solver::new().connect(self, &TreeQuery::new(terminals.iter().copied()))
     }
 }
 

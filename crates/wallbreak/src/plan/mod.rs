@@ -2,3 +2,4 @@
 
 pub(crate) mod field;
 pub(crate) mod route;
+pub(crate) mod tree;

@@ -2,10 +2,12 @@
 //! gives the same cost sooner.
 
 pub(crate) mod general;
+pub(crate) mod steiner;
 
 use crate::board::{Board, Goals};
 use crate::cell::{Cell, Direction};
 use crate::field::{Links, Values};
+use crate::grid::{Census, Layers};
 use crate::route::Tradeoff;
 use crate::work::{Halt, Workspace};
 
@@ -70,4 +72,52 @@ pub(crate) struct FieldSearch {
     pub name: &'static str,
     pub applies: fn(&FieldJob) -> bool,
     pub run: fn(&FieldJob, &mut Workspace, &mut Values) -> Result<Option<Links>, Halt>,
+}
+
+/// A checked question about joining terminals. The map has no gate.
+#[derive(Clone, Copy)]
+pub(crate) struct TreeJob<'a> {
+    pub layers: &'a Layers,
+    pub census: Census,
+    /// As given: at least one, all floor. They may repeat or touch.
+    pub terminals: &'a [Cell],
+    pub outside: bool,
+    /// What each unit of hardness adds to a wall's cost, if walls may be chosen and the map has any.
+    pub wall_price: Option<f64>,
+    pub wants_cells: bool,
+}
+
+impl TreeJob<'_> {
+    /// What it costs to choose a cell on the map that is no terminal, if it may be chosen.
+    #[inline(always)]
+    pub fn price(&self, cell: Cell) -> Option<f64> {
+        let layers = self.layers;
+        if layers.floor.get(cell) {
+            return Some(layers.cost(cell));
+        }
+        let price = self.wall_price.filter(|_| layers.walls.get(cell))?;
+        Some(layers.cost(cell) + price * f64::from(layers.hardness(cell)))
+    }
+
+    /// Whether every price is whole, so that sums below 2^53 are exact.
+    pub fn is_exact(&self) -> bool {
+        self.census.floor.whole
+            && self.wall_price.is_none_or(|price| self.census.walls.whole && price.fract() == 0.0)
+    }
+}
+
+/// A tree that joins the terminals.
+pub(crate) struct FoundTree {
+    pub cost: f64,
+    /// Equal to the cost if that is proven to be the least.
+    pub lower_bound: f64,
+    /// With the terminals, in any order, and repeats allowed. May be empty unless the job wants them.
+    pub cells: Vec<Cell>,
+}
+
+/// A search for a tree. It returns `None` if the terminals cannot be joined.
+pub(crate) struct TreeSearch {
+    pub name: &'static str,
+    pub applies: fn(&TreeJob) -> bool,
+    pub run: fn(&TreeJob, &mut Workspace) -> Result<Option<FoundTree>, Halt>,
 }

@@ -1,0 +1,113 @@
+//! The question about joining terminals, and its answer.
+
+use crate::cell::Cell;
+use crate::error::Error;
+use crate::route::Status;
+
+/// Asks for the cheapest set of cells that joins all terminals through shared sides: a node-weighted Steiner
+/// tree. See [`Solver::connect`](crate::Solver::connect).
+///
+/// Each chosen cell is paid once, at its cost. Terminals are free.
+///
+/// ```
+/// use wallbreak::{Cell, Grid, Solver, TreeQuery};
+///
+/// // Two prisoners share one door to the outside.
+/// let grid = Grid::from_text(
+///     "**1**\n\
+///      *000*\n\
+///      *****",
+/// )?;
+/// let query = TreeQuery::new([Cell::new(1, 1), Cell::new(1, 3)]).outside(true);
+/// assert_eq!(Solver::new().connect(&grid, &query)?.cost(), 1.0);
+/// # Ok::<(), wallbreak::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct TreeQuery {
+    pub(crate) terminals: Vec<Cell>,
+    pub(crate) outside: bool,
+    pub(crate) break_cost: Option<f64>,
+    pub(crate) cost_only: bool,
+}
+
+impl TreeQuery {
+    /// Joins these cells, which must be floor.
+    pub fn new(terminals: impl IntoIterator<Item = Cell>) -> Self {
+        Self {
+            terminals: terminals.into_iter().collect(),
+            outside: false,
+            break_cost: None,
+            cost_only: false,
+        }
+    }
+
+    /// Makes the ground all round the map one more terminal.
+    pub fn outside(self, outside: bool) -> Self {
+        Self { outside, ..self }
+    }
+
+    /// Lets the tree take walls, each at its own cost plus this much times its hardness.
+    pub fn break_cost(self, cost: f64) -> Self {
+        Self { break_cost: Some(cost), ..self }
+    }
+
+    /// Asks for the cost and its bound alone, which can save time. The answer has no cells.
+    pub fn cost_only(self, cost_only: bool) -> Self {
+        Self { cost_only, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        Error::check_amount("break_cost", self.break_cost.unwrap_or(0.0))?;
+        if self.terminals.is_empty() { Err(Error::Missing { role: "terminal" }) } else { Ok(()) }
+    }
+}
+
+/// The cheapest tree that was found, or the lack of one.
+///
+/// It depends only on the map, the question and the solver's limits.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tree {
+    pub(crate) status: Status,
+    pub(crate) cost: f64,
+    pub(crate) lower_bound: f64,
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) search: &'static str,
+}
+
+impl Tree {
+    pub(crate) fn none(status: Status, search: &'static str) -> Self {
+        let lower_bound = if status == Status::Unreachable { f64::INFINITY } else { 0.0 };
+        Self { status, cost: f64::INFINITY, lower_bound, cells: Vec::new(), search }
+    }
+
+    /// Whether there is a tree.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The tree's cost: infinity if there is none.
+    pub fn cost(&self) -> f64 {
+        self.cost
+    }
+
+    /// The whole tree inside the map, row by row: paid cells, free cells and terminals.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// Whether there is a tree, and it is proven that none is cheaper.
+    pub fn optimal(&self) -> bool {
+        self.status == Status::Found && self.lower_bound == self.cost
+    }
+
+    /// No tree costs less than this. It equals the cost of an [`optimal`](Self::optimal) tree.
+    pub fn lower_bound(&self) -> f64 {
+        self.lower_bound
+    }
+
+    /// The name of the search that the planner chose, for people to read. It may change between releases.
+    pub fn search(&self) -> &'static str {
+        self.search
+    }
+}
