@@ -1,0 +1,36 @@
+//! The `wallbreak` command, as a function: the binary and the Python package both call [`run`].
+
+// Each module imports only from those above it.
+mod output;
+
+mod failure;
+
+mod options;
+
+mod commands;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use crate::commands::Cli;
+use crate::failure::{Exit, Failure};
+
+/// Runs a command line, whose first word is the program's name, and returns its exit status: 0 for an answer,
+/// 1 for no route or a failed check, and 2 for bad input or usage.
+///
+/// ```
+/// assert_eq!(wallbreak_cli::run(["wallbreak", "--version"].map(Into::into)), 0);
+/// ```
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let outcome = match Cli::try_parse_from(args) {
+        Ok(cli) => cli.run(),
+        Err(usage) if usage.use_stderr() => {
+            // There is nowhere left to report a failure of standard error.
+            let _ = usage.print();
+            Ok(Exit::BadInput)
+        }
+        Err(help) => output::check(help.print()).map(|()| Exit::Answer).map_err(Failure::from),
+    };
+    outcome.unwrap_or_else(Failure::report) as u8
+}

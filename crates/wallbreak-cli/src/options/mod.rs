@@ -1,0 +1,5 @@
+//! Flags that several subcommands share.
+
+mod global;
+
+pub use global::Global;
