@@ -41,12 +41,14 @@ mod search;
 mod tree;
 
 // The choice among searches, and the ways to ask.
+mod batch;
 mod check_tree;
 mod explain;
 mod plan;
 mod replay;
 mod solver;
 
+pub use batch::{Batch, Costs, Prepare};
 pub use cell::{Cell, Direction};
 pub use error::Error;
 pub use explain::Obstacle;

@@ -103,6 +103,11 @@ impl Meter {
         (self.spent, self.next_poll, self.claimed) = (0, 0, 0);
     }
 
+    /// The work counted since the last restart.
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
     /// Counts work. The amount must not depend on the instruction set.
     #[inline(always)]
     pub fn spend(&mut self, work: usize) -> Result<(), Halt> {

@@ -8,6 +8,7 @@ use crate::grid::Grid;
 use crate::query::{Query, TOLERANCE};
 use crate::route::{Route, Status, Tradeoff};
 use crate::rules::Rules;
+use crate::search::regions::Regions;
 use crate::search::{FieldJob, Found, RouteJob, RouteSearch, general};
 use crate::work::{Halt, Workspace};
 
@@ -18,11 +19,15 @@ const SEARCHES: &[RouteSearch] = &[];
 const NO_SEARCH: &str = "none";
 
 pub(crate) fn solve(grid: &Grid, rules: &Rules, query: &Query, work: &mut Workspace) -> Result<Route, Error> {
-    let board = Board::new(grid, rules, &query.departure)?;
+    solve_on(&Board::new(grid, rules, &query.departure)?, query, work)
+}
+
+/// As [`solve`], on a board that was made for the query's departure.
+pub(crate) fn solve_on(board: &Board, query: &Query, work: &mut Workspace) -> Result<Route, Error> {
     board.check_starts(&query.starts)?;
-    let goals = Goals::new(&board, query, &mut work.meter)?;
+    let goals = Goals::new(board, query, &mut work.meter)?;
     let job = RouteJob {
-        board: &board,
+        board,
         starts: &query.starts,
         goals: &goals,
         tick: query.departure.tick,
@@ -34,7 +39,7 @@ pub(crate) fn solve(grid: &Grid, rules: &Rules, query: &Query, work: &mut Worksp
         return Ok(route);
     }
     let nearest = match nearest_reachable(&job, work) {
-        Ok(cells) => Goals::new(&board, &Query::many([], cells), &mut work.meter)?,
+        Ok(cells) => Goals::new(board, &Query::many([], cells), &mut work.meter)?,
         Err(halt) => return Ok(Route::none(Status::after(halt)?, route.search)),
     };
     let route = answer(&RouteJob { goals: &nearest, ..job }, work)?;
@@ -43,7 +48,11 @@ pub(crate) fn solve(grid: &Grid, rules: &Rules, query: &Query, work: &mut Worksp
 
 fn answer(job: &RouteJob, work: &mut Workspace) -> Result<Route, Error> {
     let board = job.board;
-    if job.goals.listed().is_some_and(|goals| !goals.iter().any(|&goal| board.can_enter(goal))) {
+    let is_hopeless = |goals: &[Cell]| {
+        !goals.iter().any(|&goal| board.can_enter(goal))
+            || !work.general_only && Regions::part(board, job.starts, goals)
+    };
+    if job.goals.listed().is_some_and(is_hopeless) {
         return Ok(Route::none(Status::Unreachable, NO_SEARCH));
     }
     let applies = |search: &&RouteSearch| !work.general_only && (search.applies)(job);

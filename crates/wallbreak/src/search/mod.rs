@@ -2,6 +2,7 @@
 //! gives the same cost sooner.
 
 pub(crate) mod general;
+pub(crate) mod regions;
 pub(crate) mod steiner;
 
 use crate::board::{Board, Goals};

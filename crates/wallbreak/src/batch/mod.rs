@@ -1,0 +1,306 @@
+//! Many routes' costs on one map.
+
+mod crew;
+
+use std::fmt;
+use std::str::FromStr;
+
+use crew::Crew;
+
+use crate::board::Board;
+use crate::cell::Cell;
+use crate::error::Error;
+use crate::grid::Grid;
+use crate::plan;
+use crate::query::{Departure, FieldQuery, Query};
+use crate::route::Status;
+use crate::rules::Rules;
+use crate::solver::Solver;
+use crate::work::{Limits, Meter, reserve};
+
+/// One route in this many is tried first, to learn what the batch will take.
+const SAMPLE_ONE_IN: usize = 64;
+const MOST_SAMPLES: usize = 16;
+/// The work that a thread takes on at a time, and the least that repays starting one.
+const WORK_OF_A_SHARE: u64 = 1 << 14;
+
+/// Whether a [`Batch`] [prepares](Grid::prepare) its grid first. The costs are the same either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Prepare {
+    /// If the batch will repay it, going by the work of a few of its routes.
+    #[default]
+    Auto,
+    /// However small the batch.
+    Always,
+    /// No, though a grid that is prepared already stays so.
+    Never,
+}
+
+impl FromStr for Prepare {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Error::pick(
+            "prepare",
+            text,
+            &[("auto", Self::Auto), ("always", Self::Always), ("never", Self::Never)],
+        )
+    }
+}
+
+/// The answer of a [`Batch`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Costs {
+    status: Status,
+    values: Vec<f64>,
+}
+
+impl Costs {
+    /// [`Status::Found`] when every question has its answer, be that infinity. Otherwise, why some have none.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The costs in the order asked: infinity for an unreachable or blocked end, and NaN where the search was
+    /// stopped.
+    pub fn as_slice(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// As [`as_slice`](Self::as_slice), with no copy.
+    pub fn into_vec(self) -> Vec<f64> {
+        self.values
+    }
+}
+
+/// Finds the costs of many routes on one map, on every core. The answer is the same on any number of threads.
+///
+/// ```
+/// use wallbreak::{Batch, Cell, Grid, Rules};
+///
+/// let (grid, rules) = (Grid::from_text("...#.")?, Rules::new());
+/// let [a, b, c] = [0, 2, 4].map(|col| Cell::new(0, col));
+/// let batch = Batch::new(&grid, &rules);
+/// assert_eq!(batch.costs(&[(a, b), (a, c)])?.as_slice(), [2.0, f64::INFINITY]);
+/// assert_eq!(batch.matrix(&[a, b])?.as_slice(), [0.0, 2.0, 2.0, 0.0]);
+/// # Ok::<(), wallbreak::Error>(())
+/// ```
+#[must_use]
+pub struct Batch<'a> {
+    grid: &'a Grid,
+    rules: Rules,
+    departure: Departure,
+    prepare: Prepare,
+    threads: usize,
+    limits: Limits,
+    on_progress: Option<Box<dyn Fn(usize) + Send + Sync + 'a>>,
+}
+
+impl<'a> Batch<'a> {
+    /// A batch on every core, with [`Prepare::Auto`] and the default [`Limits`].
+    pub fn new(grid: &'a Grid, rules: &Rules) -> Self {
+        let (departure, prepare, limits) = Default::default();
+        Self { grid, rules: rules.clone(), departure, prepare, threads: 0, limits, on_progress: None }
+    }
+
+    /// Whether to prepare the grid first.
+    pub fn prepare(self, prepare: Prepare) -> Self {
+        Self { prepare, ..self }
+    }
+
+    /// Uses at most this many threads, the calling one among them; 0 is one for each core. Without the
+    /// `parallel` feature there is just the one. No thread outlives a call.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Bounds each search. One that runs out of work leaves the others to go on; cancelling stops them all.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Considers only routes that cost at most this much.
+    pub fn max_cost(mut self, cost: f64) -> Self {
+        self.departure.max_cost = Some(cost);
+        self
+    }
+
+    /// Calls `report` with the number of costs found so far, which rises to the length of the answer. Calls
+    /// come often and from any of the threads, one at a time.
+    pub fn on_progress(self, report: impl Fn(usize) + Send + Sync + 'a) -> Self {
+        Self { on_progress: Some(Box::new(report)), ..self }
+    }
+
+    /// The cost from each pair's start to its goal. A cell off the map is an error.
+    pub fn costs(&self, pairs: &[(Cell, Cell)]) -> Result<Costs, Error> {
+        let run = self.begin()?;
+        for &(start, goal) in pairs {
+            self.grid.layers().check_contains("start", start)?;
+            self.grid.layers().check_contains("goal", goal)?;
+        }
+        let mut values = unanswered(pairs.len())?;
+        let pair = |at: usize| pairs[at];
+        run.by_routes(&mut values, pair, run.sample(pairs.len(), pair))?;
+        Ok(Costs { status: run.crew.status(), values })
+    }
+
+    /// The cost from each point to each: that from `points[i]` to `points[j]` is at `i * points.len() + j`.
+    ///
+    /// It takes a field for each point or a route for each pair, whichever is less work.
+    pub fn matrix(&self, points: &[Cell]) -> Result<Costs, Error> {
+        let run = self.begin()?;
+        points.iter().try_for_each(|&point| self.grid.layers().check_contains("point", point))?;
+        let count = points.len();
+        let mut values = unanswered(count.saturating_mul(count))?;
+        let pair = |at: usize| (points[at / count], points[at % count]);
+        let route_work = run.sample(values.len(), pair);
+        // With too few points to sample, a field is the safer bet unless it serves just one route.
+        let row_work = route_work.map_or(if count > 2 { u64::MAX } else { 0 }, |work| work * count as u64);
+        // A field has no single cost under `tradeoff`.
+        if row_work > self.grid.layers().floor.count() / 2 && !self.rules.tradeoff {
+            run.by_fields(&mut values, points)?;
+        } else {
+            run.by_routes(&mut values, pair, route_work)?;
+        }
+        Ok(Costs { status: run.crew.status(), values })
+    }
+
+    fn begin(&self) -> Result<Run<'_>, Error> {
+        let board = Board::new(self.grid, &self.rules, &self.departure)?;
+        let run = Run { batch: self, board, crew: Crew::new(&self.limits, self.on_progress.as_deref()) };
+        if self.prepare == Prepare::Always {
+            run.prepare(u64::MAX)?;
+        }
+        Ok(run)
+    }
+}
+
+impl fmt::Debug for Batch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Batch").field("grid", self.grid).field("rules", &self.rules).finish_non_exhaustive()
+    }
+}
+
+fn unanswered(len: usize) -> Result<Vec<f64>, Error> {
+    let mut values = Vec::new();
+    reserve(&mut values, len)?;
+    values.resize(len, f64::NAN);
+    Ok(values)
+}
+
+/// One call of a batch.
+struct Run<'a> {
+    batch: &'a Batch<'a>,
+    board: Board<'a>,
+    crew: Crew<'a>,
+}
+
+impl Run<'_> {
+    fn threads(&self) -> usize {
+        match self.batch.threads {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            threads => threads,
+        }
+    }
+
+    fn prepare(&self, expected_work: u64) -> Result<(), Error> {
+        let mut meter = Meter::default();
+        meter.limits = self.batch.limits.clone().max_work(u64::MAX);
+        if let Err(halt) = plan::prepare::prepare(&self.board, expected_work, &mut meter) {
+            self.crew.note(Status::after(halt)?);
+        }
+        Ok(())
+    }
+
+    /// The mean work of a few of `len` routes, unless they are so few that trying any first would show.
+    fn sample(&self, len: usize, pair: impl Fn(usize) -> (Cell, Cell)) -> Option<u64> {
+        let (samples, mut solver, mut work) =
+            ((len / SAMPLE_ONE_IN).min(MOST_SAMPLES), self.crew.solver(), 0);
+        for sample in 1..=samples {
+            // Steps of the golden ratio fall in with no pattern of the input.
+            let at = ((sample as f64 * 0.618_033_988_749_895).fract() * len as f64) as usize;
+            solver.begin();
+            // An error comes again in its turn.
+            self.route(&mut solver, pair(at)).ok()?;
+            work += solver.work.meter.spent();
+        }
+        work.checked_div(samples as u64)
+    }
+
+    fn route(&self, solver: &mut Solver, (start, goal): (Cell, Cell)) -> Result<f64, Error> {
+        if !self.board.is_floor(start) {
+            return Ok(f64::INFINITY);
+        }
+        if self.crew.status() == Status::Cancelled {
+            return Ok(f64::NAN);
+        }
+        let query =
+            Query { departure: self.batch.departure.clone(), cost_only: true, ..Query::new(start, goal) };
+        let route = plan::route::solve_on(&self.board, &query, solver.begin())?;
+        Ok(if self.crew.note(route.status) { route.cost } else { f64::NAN })
+    }
+
+    fn by_routes(
+        &self,
+        costs: &mut [f64],
+        pair: impl Fn(usize) -> (Cell, Cell) + Sync,
+        route_work: Option<u64>,
+    ) -> Result<(), Error> {
+        if let (Prepare::Auto, Some(work)) = (self.batch.prepare, route_work) {
+            match self.prepare(work.saturating_mul(costs.len() as u64)) {
+                // Nobody asked for it, and the routes may fit without.
+                Err(Error::MemoryLimit { .. } | Error::OutOfMemory { .. }) => {}
+                result => result?,
+            }
+        }
+        let share = route_work.map_or(1, |work| WORK_OF_A_SHARE.div_ceil(work + 16) as usize);
+        self.crew.fill(self.threads(), costs, share, |solver, first, costs| {
+            (first..)
+                .zip(costs)
+                .try_for_each(|(at, cost)| self.route(solver, pair(at)).map(|found| *cost = found))
+        })
+    }
+
+    fn by_fields(&self, costs: &mut [f64], points: &[Cell]) -> Result<(), Error> {
+        let Batch { grid, rules, departure, .. } = self.batch;
+        self.crew.fill(self.threads(), costs, points.len(), |solver, first, costs| {
+            let start = points[first / points.len()];
+            if self.board.is_floor(start) {
+                let query = FieldQuery { departure: departure.clone(), ..FieldQuery::new([start]) };
+                match solver.field(grid, rules, &query) {
+                    Ok(field) if field.status != Status::OutOfWork => {
+                        if self.crew.note(field.status) {
+                            costs.iter_mut().zip(points).for_each(|(cost, &goal)| *cost = field.cost(goal));
+                        }
+                        solver.recycle(field);
+                        return Ok(());
+                    }
+                    // A field may pass a limit that no route between the points comes near.
+                    _ => {}
+                }
+            }
+            let mut row = costs.iter_mut().zip(points);
+            row.try_for_each(|(cost, &goal)| self.route(solver, (start, goal)).map(|found| *cost = found))
+        })
+    }
+}
+
+impl Grid {
+    /// Works out ahead what makes many routes under these rules faster. They stay exact.
+    ///
+    /// The grid keeps the result and shares it among threads, until an edit makes it stale. Under any rules,
+    /// a goal that is walled off for good is then answered at once.
+    ///
+    /// ```
+    /// use wallbreak::{Cell, Grid, Rules, Status};
+    ///
+    /// let (grid, rules) = (Grid::from_text("..#..")?, Rules::new());
+    /// grid.prepare(&rules)?;
+    /// assert_eq!(grid.route(Cell::new(0, 0), Cell::new(0, 4), &rules)?.status(), Status::Unreachable);
+    /// # Ok::<(), wallbreak::Error>(())
+    /// ```
+    pub fn prepare(&self, rules: &Rules) -> Result<(), Error> {
+        Batch::new(self, rules).prepare(Prepare::Always).begin().map(drop)
+    }
+}

@@ -1,0 +1,138 @@
+//! The map's connected regions, which prove at once that a goal cannot be reached.
+//!
+//! Each run of cells that can be entered, along a row, is joined to the runs that it touches in the row above.
+//! Only `squeeze` joins runs at a corner: the other rules need a side cell that is floor, which joins them
+//! anyway. Gates and breakable walls count as open, so two cells of one region may still have no route.
+
+use crate::board::Board;
+use crate::cell::Cell;
+use crate::grid::{Derived, Edit, Layers, Plane, ones};
+use crate::rules::Diagonal;
+use crate::terrain::Terrain;
+use crate::work::{Halt, Meter, reserve};
+
+/// All that the regions depend on, beside the map.
+#[derive(Clone, Copy, PartialEq)]
+struct Passage {
+    budget: u64,
+    at_corners: bool,
+}
+
+impl Passage {
+    fn of(board: &Board) -> Self {
+        Self { budget: board.rules.budget(), at_corners: board.rules.diagonal == Diagonal::Squeeze }
+    }
+
+    fn admits(self, terrain: &Terrain) -> bool {
+        match terrain {
+            Terrain::Wall { hardness, .. } => u64::from(*hardness) <= self.budget,
+            _ => terrain.is_floor(),
+        }
+    }
+
+    /// The cells that can be entered, in one word of a row.
+    fn open(self, layers: &Layers, row: usize, word: usize) -> u64 {
+        let floor = layers.floor.row(row)[word];
+        let walls = if self.budget == 0 { 0 } else { layers.walls.row(row)[word] };
+        if layers.extra_hardness.is_none() {
+            return floor | walls;
+        }
+        let gives = |&bit: &usize| u64::from(layers.hardness(Cell::new(row, word * 64 + bit))) <= self.budget;
+        ones(walls).filter(gives).fold(floor, |open, bit| open | 1 << bit)
+    }
+}
+
+pub(crate) struct Regions {
+    passage: Passage,
+    /// The first cell of each run.
+    firsts: Plane,
+    /// For each word of `firsts`, the runs that start before it.
+    runs_before: Vec<u32>,
+    /// For each run, the first run of its region.
+    leaders: Vec<u32>,
+}
+
+impl Regions {
+    /// Has the board's grid keep its regions.
+    pub fn prepare(board: &Board, meter: &mut Meter) -> Result<(), Halt> {
+        let passage = Passage::of(board);
+        let build = || Self::new(board.layers(), passage, meter);
+        board.grid.cache().find_or_build(|kept: &Self| kept.passage == passage, build).map(drop)
+    }
+
+    /// Whether the grid keeps regions, and they part every start from every goal.
+    pub fn part(board: &Board, starts: &[Cell], goals: &[Cell]) -> bool {
+        let passage = Passage::of(board);
+        board.grid.cache().find(|kept: &Self| kept.passage == passage).is_some_and(|regions| {
+            let mut reached: Vec<_> = starts.iter().map(|&start| regions.of(start)).collect();
+            reached.sort_unstable();
+            !goals
+                .iter()
+                .any(|&goal| board.can_enter(goal) && reached.binary_search(&regions.of(goal)).is_ok())
+        })
+    }
+
+    /// The region of a cell that can be entered.
+    fn of(&self, cell: Cell) -> u32 {
+        let bit = self.firsts.bit_index(cell);
+        let up_to_cell = self.firsts.words()[bit / 64] << (63 - bit % 64);
+        self.leaders[(self.runs_before[bit / 64] + up_to_cell.count_ones()) as usize - 1]
+    }
+
+    fn new(layers: &Layers, passage: Passage, meter: &mut Meter) -> Result<Self, Halt> {
+        let mut firsts = Plane::new(layers.rows, layers.cols)?;
+        let (mut runs_before, mut leaders) = (Vec::new(), Vec::new());
+        meter.claim::<u64>(firsts.words().len())?;
+        meter.fill(&mut runs_before, firsts.words().len(), 0)?;
+        // The columns where runs start and end, in turn.
+        let (mut above, mut bounds) = (Vec::new(), Vec::new());
+        for row in 0..layers.rows {
+            let (first_run, mut carry) = (leaders.len(), 0);
+            bounds.clear();
+            for word in 0..firsts.stride() {
+                let open = passage.open(layers, row, word);
+                let changes = open ^ (open << 1 | carry);
+                carry = open >> 63;
+                firsts.row_mut(row)[word] = changes & open;
+                runs_before[firsts.row_start(row) + word] = (first_run + bounds.len().div_ceil(2)) as u32;
+                reserve(&mut bounds, 64)?;
+                bounds.extend(ones(changes).map(|bit| (word * 64 + bit) as u32));
+            }
+            let (upper, lower) = (above.as_chunks::<2>().0, bounds.as_chunks::<2>().0);
+            meter.spend(firsts.stride() + lower.len())?;
+            meter.claim::<u32>(lower.len())?;
+            reserve(&mut leaders, lower.len())?;
+            leaders.extend((first_run..first_run + lower.len()).map(|run| run as u32));
+            let (reach, mut up, mut low) = (u32::from(passage.at_corners), 0, 0);
+            while let (Some(&[start, end]), Some(&[low_start, low_end])) = (upper.get(up), lower.get(low)) {
+                if start < low_end + reach && low_start < end + reach {
+                    join(&mut leaders, first_run - upper.len() + up, first_run + low);
+                }
+                if end < low_end { up += 1 } else { low += 1 }
+            }
+            std::mem::swap(&mut above, &mut bounds);
+        }
+        // A run's leader comes before it, and so is settled already.
+        for run in 0..leaders.len() {
+            leaders[run] = leaders[leaders[run] as usize];
+        }
+        Ok(Self { passage, firsts, runs_before, leaders })
+    }
+}
+
+fn join(leaders: &mut [u32], first: usize, second: usize) {
+    let [first, second] = [first, second].map(|mut run| {
+        while leaders[run] as usize != run {
+            leaders[run] = leaders[leaders[run] as usize];
+            run = leaders[run] as usize;
+        }
+        run
+    });
+    leaders[first.max(second)] = first.min(second) as u32;
+}
+
+impl Derived for Regions {
+    fn mend(&mut self, _: &Layers, edit: &Edit) -> bool {
+        self.passage.admits(edit.before) == self.passage.admits(edit.after)
+    }
+}
