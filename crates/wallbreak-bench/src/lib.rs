@@ -1,1 +1,19 @@
-//! Maps, peers and timing for the benchmarks in `src/bin`.
+//! Maps, timing and reporting for the benchmarks in `src/bin`.
+//!
+//! Each benchmark takes the same [`Options`], prints one [`Row`] of JSON a line on standard output, and
+//! shows the same for people on standard error.
+
+mod generate;
+mod maps;
+mod options;
+mod report;
+mod timing;
+
+pub use generate::Kind;
+pub use maps::Map;
+pub use options::Options;
+pub use report::{Row, geometric_mean};
+pub use timing::best_of;
+
+/// Whatever goes wrong in a benchmark is printed, and ends it.
+pub type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
