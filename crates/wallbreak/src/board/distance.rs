@@ -43,6 +43,15 @@ impl Window {
         };
         [gap(&self.rows, cell.row), gap(&self.cols, cell.col)]
     }
+
+    /// The least [`gap`](Self::gap) of any cell in another window.
+    #[inline(always)]
+    pub fn gap_to(&self, other: &Self) -> [usize; 2] {
+        let gap = |a: &Range<usize>, b: &Range<usize>| {
+            (a.start + 1).saturating_sub(b.end) + (b.start + 1).saturating_sub(a.end)
+        };
+        [gap(&self.rows, &other.rows), gap(&self.cols, &other.cols)]
+    }
 }
 
 #[inline]

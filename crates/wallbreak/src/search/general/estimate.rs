@@ -6,7 +6,7 @@ use crate::rules::Diagonal;
 
 /// The cost of crossing an empty map of the cheapest cells. No move lowers it by more than the move costs.
 #[derive(Default)]
-pub(super) struct Estimate {
+pub(crate) struct Estimate {
     /// Empty when there is nothing to steer toward.
     windows: Vec<Window>,
     down: f64,
@@ -38,8 +38,19 @@ impl Estimate {
 
     #[inline(always)]
     pub fn at(&self, cell: Cell) -> f64 {
+        self.least(|window| window.gap(cell))
+    }
+
+    /// The least estimate of any cell in an area.
+    #[inline(always)]
+    pub fn over(&self, area: &Window) -> f64 {
+        self.least(|window| window.gap_to(area))
+    }
+
+    #[inline(always)]
+    fn least(&self, gap: impl Fn(&Window) -> [usize; 2]) -> f64 {
         let to_window = |window: &Window| {
-            let [rows, cols] = window.gap(cell).map(|gap| gap as i64 as f64);
+            let [rows, cols] = gap(window).map(|gap| gap as i64 as f64);
             rows * self.down + cols * self.across - rows.min(cols) * self.saving
         };
         self.windows.iter().map(to_window).reduce(f64::min).unwrap_or(0.0)

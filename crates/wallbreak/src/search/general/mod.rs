@@ -6,7 +6,7 @@ mod paged;
 
 use std::iter::repeat_n;
 
-use estimate::Estimate;
+pub(crate) use estimate::Estimate;
 use labels::{Keep, Label, Labels, ROOT};
 
 use super::{FieldJob, FieldSearch, Found, RouteJob, RouteSearch};
