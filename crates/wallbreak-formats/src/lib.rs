@@ -1,5 +1,6 @@
 //! Reads and writes maps, judge inputs and pictures for [`wallbreak`].
 
 mod error;
+pub mod judge;
 
 pub use error::{Place, ReadError};

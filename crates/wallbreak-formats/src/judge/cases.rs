@@ -1,0 +1,108 @@
+//! Reads an input's headers, and its cases one by one.
+
+use std::io::Read;
+
+use super::case::Case;
+use super::map;
+use super::problem::{Header, Problem};
+use super::source::{Next, Source};
+use crate::error::{Place, ReadError};
+
+impl Problem {
+    /// Reads an input's cases one by one: any number for 9376, and one for the others. It stops after an
+    /// error, and anything after the last case is one. The reader needs no buffer of its own.
+    ///
+    /// Line ends of any kind, a byte-order mark, UTF-16, blank lines and spaces change nothing.
+    pub fn read(self, reader: impl Read) -> impl Iterator<Item = Result<Case, ReadError>> {
+        let mut input = Some(Input::open(self, reader));
+        std::iter::from_fn(move || {
+            let next = input.take()?.and_then(|mut open| {
+                let case = open.next_case()?;
+                input = Some(Ok(open));
+                Ok(case)
+            });
+            next.transpose()
+        })
+    }
+}
+
+struct Input<R> {
+    problem: Problem,
+    source: Source<R>,
+    cases: u64,
+    done: u64,
+}
+
+impl<R: Read> Input<R> {
+    fn open(problem: Problem, reader: R) -> Result<Self, ReadError> {
+        let mut input = Self { problem, source: Source::new(reader)?, cases: 1, done: 0 };
+        if problem == Problem::Jailbreak {
+            input.cases = input.numbers(&["T"])?[0].0;
+            input.check_end()?;
+        }
+        Ok(input)
+    }
+
+    fn next_case(&mut self) -> Result<Option<Case>, ReadError> {
+        if self.done == self.cases {
+            return Ok(None);
+        }
+        if self.problem == Problem::Jailbreak && self.source.skip_blank_lines()?.is_none() {
+            let cause =
+                format!("the file ends after {} of the {} cases that it promises", self.done, self.cases);
+            return Err(self.source.error(cause));
+        }
+        let header = self.problem.header();
+        let names: Vec<_> = header.iter().map(|&(name, _)| name).collect();
+        let (mut size, mut breaks) = ([0; 2], 0);
+        for (&(name, meaning), (number, place)) in header.iter().zip(self.numbers(&names)?) {
+            match (meaning, u32::try_from(number)) {
+                (Header::Breaks, _) => breaks = number,
+                (_, Ok(side @ 1..)) => size[usize::from(meaning == Header::Cols)] = side as usize,
+                (_, Ok(0)) => {
+                    return Err(ReadError::at(place, format!("{name} is 0, but a map needs a cell")));
+                }
+                (_, Err(_)) => return Err(ReadError::at(place, format!("{name} is too large for any map"))),
+            }
+        }
+        let (grid, marks) = map::read(&mut self.source, self.problem, size)?;
+        self.done += 1;
+        self.check_end()?;
+        Ok(Some(Case { problem: self.problem, grid, marks, breaks }))
+    }
+
+    /// Reads a line of whole numbers. They must share the line, or a map's first row could pass for one.
+    fn numbers(&mut self, names: &[&str]) -> Result<Vec<(u64, Place)>, ReadError> {
+        let source = &mut self.source;
+        source.skip_blank_lines()?;
+        let mut numbers = Vec::new();
+        loop {
+            let fault = match (source.peek()?, names.get(numbers.len())) {
+                (Next::Symbol(b'0'..=b'9'), Some(_)) => {
+                    let place = source.place();
+                    numbers.push((source.digits()?, place));
+                    continue;
+                }
+                (Next::Symbol(_), Some(name)) => {
+                    format!("{name} must be a whole number from 0 up, but here is {}", source.quoted_symbol())
+                }
+                (Next::Symbol(_), None) => format!("the line goes on with {}", source.quoted_symbol()),
+                (Next::EndOfLine, Some(name)) => format!("the line ends before {name}"),
+                (Next::EndOfFile, Some(name)) => format!("the file ends before {name}"),
+                (_, None) => return Ok(numbers),
+            };
+            return Err(source.error(format!(
+                "{fault}; this line of {} is `{}`",
+                self.problem,
+                names.join(" ")
+            )));
+        }
+    }
+
+    fn check_end(&mut self) -> Result<(), ReadError> {
+        if self.done < self.cases || self.source.skip_blank_lines()?.is_none() {
+            return Ok(());
+        }
+        Err(self.source.error("the file goes on past all that its headers promise"))
+    }
+}

@@ -1,0 +1,113 @@
+//! The judge problems, and how each writes its input.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::ReadError;
+
+/// A problem of the Baekjoon Online Judge. It prints and parses as its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Problem {
+    /// 16933: break up to K walls, by day only, with waiting.
+    BreakByDay,
+    /// 14442: break up to K walls.
+    BreakSome,
+    /// 2206: break up to one wall.
+    BreakOne,
+    /// 2178: a plain maze, in which 1 is open.
+    Maze,
+    /// 1261: break the fewest walls. The header gives the columns first.
+    FewestBreaks,
+    /// 23563: moves along walls are free.
+    RideWalls,
+    /// 9376: open the fewest doors that free two prisoners.
+    Jailbreak,
+}
+
+/// What a number in a case's header gives.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Header {
+    Rows,
+    Cols,
+    Breaks,
+}
+
+/// The symbols of a problem's maps.
+pub(super) struct Symbols {
+    pub floor: u8,
+    pub wall: u8,
+    pub solid: Option<u8>,
+    /// Each stands on floor, once for each time that it is listed.
+    pub marks: &'static [u8],
+}
+
+impl Problem {
+    /// Every problem.
+    pub const ALL: &[Self] = &[
+        Self::BreakByDay,
+        Self::BreakSome,
+        Self::BreakOne,
+        Self::Maze,
+        Self::FewestBreaks,
+        Self::RideWalls,
+        Self::Jailbreak,
+    ];
+
+    /// The problem's number at the judge.
+    pub fn number(self) -> u32 {
+        match self {
+            Self::BreakByDay => 16933,
+            Self::BreakSome => 14442,
+            Self::BreakOne => 2206,
+            Self::Maze => 2178,
+            Self::FewestBreaks => 1261,
+            Self::RideWalls => 23563,
+            Self::Jailbreak => 9376,
+        }
+    }
+
+    /// The numbers of a case's header, under the names that the statement gives them.
+    pub(super) fn header(self) -> &'static [(&'static str, Header)] {
+        use Header::{Breaks, Cols, Rows};
+        match self {
+            Self::BreakByDay | Self::BreakSome => &[("N", Rows), ("M", Cols), ("K", Breaks)],
+            Self::BreakOne | Self::Maze => &[("N", Rows), ("M", Cols)],
+            Self::FewestBreaks => &[("M", Cols), ("N", Rows)],
+            Self::RideWalls => &[("H", Rows), ("W", Cols)],
+            Self::Jailbreak => &[("h", Rows), ("w", Cols)],
+        }
+    }
+
+    pub(super) fn symbols(self) -> Symbols {
+        let (floor, wall, solid, marks): (_, _, _, &[u8]) = match self {
+            Self::Maze => (b'1', b'0', None, b""),
+            Self::RideWalls => (b'.', b'#', None, b"SE"),
+            Self::Jailbreak => (b'.', b'#', Some(b'*'), b"$$"),
+            _ => (b'0', b'1', None, b""),
+        };
+        Symbols { floor, wall, solid, marks }
+    }
+
+    /// Where only the walls broken or the doors opened count, floor is free.
+    pub(super) fn floor_cost(self) -> f64 {
+        if matches!(self, Self::FewestBreaks | Self::Jailbreak) { 0.0 } else { 1.0 }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.number().fmt(f)
+    }
+}
+
+impl FromStr for Problem {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        Self::ALL.iter().copied().find(|problem| text.parse() == Ok(problem.number())).ok_or_else(|| {
+            let numbers: Vec<_> = Self::ALL.iter().map(Self::to_string).collect();
+            ReadError::new(format!("unknown problem {text:?}; the problems are {}", numbers.join(", ")))
+        })
+    }
+}
