@@ -38,8 +38,8 @@ impl<R: Read> Source<R> {
         let mut source = Self { reader, buffer, at: 0, end: 0, is_drained: false, wide: None, place };
         source.refill()?;
         source.wide = match source.buffer[..source.end] {
-            [0xFF, 0xFE, ..] | [1.., 0, ..] => Some((false, None)),
-            [0xFE, 0xFF, ..] | [0, 1.., ..] => Some((true, None)),
+            [0xFF, 0xFE, ..] | [1..0x80, 0, ..] => Some((false, None)),
+            [0xFE, 0xFF, ..] | [0, 1..0x80, ..] => Some((true, None)),
             _ => None,
         };
         source.narrow_from(0);
