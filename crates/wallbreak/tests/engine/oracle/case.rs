@@ -1,0 +1,187 @@
+//! A map, rules and a question as plain data, which the naive solver reads and the engine is given.
+
+use std::fmt;
+
+use wallbreak::{Cell, Diagonal, Direction, FieldQuery, Grid, Query, Rules, StepCost, Terrain};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Tile {
+    Floor(f64),
+    /// Cost and hardness.
+    Wall(f64, u32),
+    Solid,
+    Gate(String),
+}
+
+impl Tile {
+    pub fn is_floor(&self) -> bool {
+        matches!(self, Self::Floor(_) | Self::Gate(_))
+    }
+
+    pub fn terrain(&self) -> Terrain {
+        match *self {
+            Self::Floor(cost) => Terrain::Floor(cost),
+            Self::Wall(cost, hardness) => Terrain::Wall { cost, hardness },
+            Self::Solid => Terrain::Solid,
+            Self::Gate(ref pattern) => Terrain::Gate(pattern.parse().unwrap()),
+        }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Map {
+    pub rows: usize,
+    pub cols: usize,
+    pub tiles: Vec<Tile>,
+}
+
+impl Map {
+    pub fn from_fn(rows: usize, cols: usize, tile: impl FnMut(Cell) -> Tile) -> Self {
+        let tiles = (0..rows * cols).map(|index| Cell::new(index / cols, index % cols)).map(tile).collect();
+        Self { rows, cols, tiles }
+    }
+
+    pub fn index(&self, cell: Cell) -> usize {
+        cell.row * self.cols + cell.col
+    }
+
+    pub fn at(&self, cell: Cell) -> &Tile {
+        &self.tiles[self.index(cell)]
+    }
+
+    pub fn set(&mut self, cell: Cell, tile: Tile) {
+        let index = self.index(cell);
+        self.tiles[index] = tile;
+    }
+
+    /// Every cell, row after row.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let cols = self.cols;
+        (0..self.tiles.len()).map(move |index| Cell::new(index / cols, index % cols))
+    }
+
+    pub fn grid(&self) -> Grid {
+        Grid::from_fn(self.rows, self.cols, |cell| self.at(cell).terrain()).unwrap()
+    }
+}
+
+impl fmt::Debug for Map {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{} x {}", self.rows, self.cols)?;
+        for row in self.tiles.chunks(self.cols).take(40) {
+            for tile in row.iter().take(140) {
+                match tile {
+                    Tile::Floor(1.0) => write!(f, ". "),
+                    Tile::Floor(cost) => write!(f, "{cost} "),
+                    Tile::Wall(1.0, 1) => write!(f, "# "),
+                    Tile::Wall(cost, hardness) => write!(f, "#{cost}x{hardness} "),
+                    Tile::Solid => write!(f, "* "),
+                    Tile::Gate(pattern) => write!(f, "g{pattern:.20} "),
+                }?;
+            }
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}
+
+/// [`Rules`], with open fields.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mix {
+    pub diagonal: Diagonal,
+    pub diagonal_cost: Option<f64>,
+    pub cell_size: Option<(f64, f64)>,
+    pub mean: bool,
+    pub ride_walls: bool,
+    pub turn_cost: f64,
+    pub radius: Option<f64>,
+    pub avoid_walls: Option<(f64, f64)>,
+    pub breaks: Option<u64>,
+    pub break_cost: Option<f64>,
+    pub fewest_breaks: bool,
+    pub break_when: Option<String>,
+    pub tradeoff: bool,
+    pub wait_cost: Option<f64>,
+}
+
+/// Passes an option to a builder, if it is set.
+fn with<B, T>(builder: B, option: Option<T>, set: impl FnOnce(B, T) -> B) -> B {
+    match option {
+        Some(value) => set(builder, value),
+        None => builder,
+    }
+}
+
+impl Mix {
+    pub fn may_break(&self) -> bool {
+        let counted = self.breaks.is_some() || self.fewest_breaks || self.tradeoff;
+        counted || self.break_cost.is_some() || self.break_when.is_some()
+    }
+
+    pub fn rules(&self) -> Rules {
+        let mut rules = Rules::new()
+            .diagonal(self.diagonal)
+            .step_cost(if self.mean { StepCost::Mean } else { StepCost::Entered })
+            .ride_walls(self.ride_walls)
+            .turn_cost(self.turn_cost)
+            .fewest_breaks(self.fewest_breaks)
+            .tradeoff(self.tradeoff);
+        rules = with(rules, self.diagonal_cost, Rules::diagonal_cost);
+        rules = with(rules, self.cell_size, |rules, (height, width)| rules.cell_size(height, width));
+        rules = with(rules, self.radius, Rules::radius);
+        rules = with(rules, self.avoid_walls, |rules, (reach, cost)| rules.avoid_walls(reach, cost));
+        rules = with(rules, self.breaks, Rules::breaks);
+        rules = with(rules, self.break_cost, Rules::break_cost);
+        rules = with(rules, self.break_when.as_ref().map(|text| text.parse().unwrap()), Rules::break_when);
+        with(rules, self.wait_cost, Rules::wait_cost)
+    }
+}
+
+/// A [`Query`] or a [`FieldQuery`], with open fields.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Question {
+    pub starts: Vec<Cell>,
+    pub goals: Vec<Cell>,
+    pub outside: bool,
+    pub within: f64,
+    pub closest: bool,
+    pub max_cost: Option<f64>,
+    pub tick: u64,
+    pub heading: Option<Direction>,
+    pub blocked: Vec<Cell>,
+    /// For a field: toward `goals` and `outside`, rather than from `starts`.
+    pub toward: bool,
+}
+
+impl Question {
+    pub fn new(start: Cell, goal: Cell) -> Self {
+        Self { starts: vec![start], goals: vec![goal], ..Self::default() }
+    }
+
+    pub fn query(&self) -> Query {
+        let query = Query::many(self.starts.clone(), self.goals.clone())
+            .outside(self.outside)
+            .within(self.within)
+            .closest(self.closest)
+            .start_tick(self.tick)
+            .block(self.blocked.clone());
+        with(with(query, self.max_cost, Query::max_cost), self.heading, Query::heading)
+    }
+
+    pub fn field_query(&self) -> FieldQuery {
+        let query = if self.toward {
+            FieldQuery::toward(self.goals.clone()).outside(self.outside)
+        } else {
+            FieldQuery::new(self.starts.clone())
+        };
+        let query = query.start_tick(self.tick).block(self.blocked.clone());
+        with(with(query, self.max_cost, FieldQuery::max_cost), self.heading, FieldQuery::heading)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Case {
+    pub map: Map,
+    pub mix: Mix,
+    pub question: Question,
+}
