@@ -1,6 +1,7 @@
 //! The subcommands, a file each.
 
 mod completions;
+mod judge;
 
 use clap::{Parser, Subcommand};
 
@@ -26,6 +27,8 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 enum Command {
+    /// Solve a Baekjoon problem's input, and print what the judge expects
+    Judge(judge::Args),
     /// Print a script that completes wallbreak's flags in a shell
     Completions(completions::Args),
 }
@@ -34,6 +37,7 @@ impl Cli {
     pub fn run(self) -> Outcome {
         let global = &self.global;
         match self.command {
+            Command::Judge(args) => args.run(global),
             Command::Completions(args) => args.run(),
         }
     }
