@@ -4,6 +4,15 @@ use std::env;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
+use terminal_size::{Height, Width, terminal_size_of};
+use wallbreak_formats::Screen;
+
+/// The room for a picture in a file or a pipe. Terminals scroll, so a low one gets this many lines too.
+const USUAL_COLUMNS: usize = 120;
+const USUAL_LINES: usize = 60;
+/// The lines round a picture's map: the summary, the column numbers, the key, the notes and the prompt.
+const OTHER_LINES: usize = 9;
+
 /// Buffered standard output.
 pub type Out = BufWriter<StdoutLock<'static>>;
 
@@ -28,6 +37,18 @@ pub fn has_color(stream: &impl IsTerminal) -> bool {
     stream.is_terminal()
         && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
+/// The room that standard output has for a picture. `COLUMNS` and `LINES` override what the terminal says.
+pub fn screen() -> Screen {
+    let set = |name| env::var(name).ok()?.parse().ok().filter(|&count: &usize| count > 0);
+    let size = terminal_size_of(io::stdout()).map(|(Width(w), Height(h))| [w, h].map(usize::from));
+    let width = set("COLUMNS").or(size.map(|[width, _]| width)).unwrap_or(USUAL_COLUMNS);
+    let height = match set("LINES") {
+        Some(lines) => lines.saturating_sub(OTHER_LINES),
+        None => size.map_or(0, |[_, lines]| lines.saturating_sub(OTHER_LINES)).max(USUAL_LINES),
+    };
+    Screen::new(width, height).color(has_color(&io::stdout()))
 }
 
 /// Says something on standard error that is not a failure.

@@ -2,5 +2,7 @@
 
 mod error;
 pub mod judge;
+mod picture;
 
 pub use error::{Place, ReadError};
+pub use picture::{Picture, Screen, Symbol};

@@ -1,0 +1,266 @@
+//! A picture as an image: the map with numbered sides, the answer on it, and the key below.
+
+mod canvas;
+mod key;
+mod marks;
+mod png;
+mod svg;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use canvas::{Canvas, GLYPH_WIDTH, Point, Rect, text_width};
+use key::Key;
+use marks::LEGIBLE_RADIUS;
+use wallbreak::{Action, Cell, Direction, Terrain};
+
+use super::color::Color;
+use super::survey::{Survey, label, round_step};
+use super::{Picture, Symbol};
+
+/// The pixels of the map's longer side: the aim, and the most before cells share a pixel.
+const USUAL_SIDE: usize = 900;
+const LONGEST_SIDE: usize = 2048;
+/// A thinner map is stretched.
+const SHORTEST_SIDE: usize = 12;
+const LARGEST_CELL: usize = 44;
+/// The pixels of a cell from which it gets an outline and a pattern.
+const DETAILED_CELL: usize = 12;
+const MARGIN: usize = 20;
+/// The room that the key and the scale need.
+const LEAST_WIDTH: usize = 440;
+/// More marks of one kind than this are drawn small, so as not to hide the map.
+const FEW_MARKS: usize = 24;
+const MUTED: Color = Color::hex(0x5b6270);
+
+struct Drawing<'a> {
+    picture: &'a Picture<'a>,
+    survey: Survey<'a>,
+    canvas: Canvas,
+    map: Rect,
+    /// The pixels of a cell's side, or 1.
+    cell: usize,
+    /// The cells along a pixel's side, or 1.
+    block: usize,
+    /// What the key must explain.
+    used: BTreeSet<Symbol>,
+}
+
+pub fn draw(picture: &Picture) -> Canvas {
+    let (rows, cols) = (picture.grid.rows(), picture.grid.cols());
+    let longer = rows.max(cols);
+    let (cell, block) =
+        (((USUAL_SIDE + longer / 2) / longer).clamp(1, LARGEST_CELL), longer.div_ceil(LONGEST_SIDE));
+    let [width, height] = [cols, rows].map(|cells| (cells.div_ceil(block) * cell).max(SHORTEST_SIDE));
+    let left = MARGIN + text_width(&(rows - 1 + picture.origin).to_string()) as usize + 8;
+    let map = Rect { left, top: MARGIN + 20, width, height };
+    let (canvas, used) = Default::default();
+    let mut drawing = Drawing { picture, survey: Survey::of(picture), canvas, map, cell, block, used };
+    let overlay = picture.overlay();
+    drawing.ground();
+    drawing.rulers();
+    if cell >= DETAILED_CELL {
+        drawing.details(&overlay);
+    }
+    drawing.tracks(&overlay);
+    drawing.marks(overlay);
+    drawing.finish()
+}
+
+/// The colour of a kind of ground, this far along the scale.
+fn ground_color(symbol: Symbol, share: f64) -> Color {
+    match symbol {
+        Symbol::Reached => Color::heat(share),
+        Symbol::Floor | Symbol::CostlyFloor => {
+            let [cheap, dear] =
+                [Symbol::Floor, Symbol::CostlyFloor].map(|symbol| symbol.color().0.map(f64::from));
+            Color([0, 1, 2].map(|at| (cheap[at] + (dear[at] - cheap[at]) * share) as u8))
+        }
+        _ => symbol.color(),
+    }
+}
+
+impl Drawing<'_> {
+    fn center(&self, cell: Cell) -> Point {
+        let along = |at: usize, cells: usize, start: usize, pixels: usize| {
+            let spanned = cells.next_multiple_of(self.block);
+            (start as f64 + (at as f64 + 0.5) * pixels as f64 / spanned as f64) as f32
+        };
+        let (Rect { left, top, width, height }, grid) = (self.map, self.picture.grid);
+        [along(cell.col, grid.cols(), left, width), along(cell.row, grid.rows(), top, height)]
+    }
+
+    /// Each block in the mean of its cells' colours.
+    fn ground(&mut self) {
+        let (survey, block) = (&self.survey, self.block);
+        let [rows, cols] = [&survey.map.rows, &survey.map.cols].map(|cells| cells.len().div_ceil(block));
+        let scaled = if self.picture.field.is_some() { Symbol::Reached } else { Symbol::Floor };
+        let ramp: Vec<_> = (0..=255).map(|step| ground_color(scaled, f64::from(step) / 255.0)).collect();
+        let (mut colors, mut last) = (Vec::with_capacity(rows * cols), None);
+        for at in 0..rows * cols {
+            let (mut sums, mut count) = ([0u64; 3], 0);
+            for (symbol, cost) in
+                survey.map.part(at / cols, at % cols, [block; 2]).cells().map(|cell| survey.ground(cell))
+            {
+                let color = match symbol {
+                    Symbol::Reached | Symbol::Floor | Symbol::CostlyFloor => {
+                        ramp[(survey.span.share(cost) * 255.0) as usize]
+                    }
+                    _ => {
+                        if last.replace(symbol) != Some(symbol) {
+                            self.used.insert(symbol);
+                        }
+                        symbol.color()
+                    }
+                };
+                sums.iter_mut().zip(color.0).for_each(|(sum, level)| *sum += u64::from(level));
+                count += 1;
+            }
+            colors.push(Color(sums.map(|sum| (sum / count) as u8)));
+        }
+        self.canvas.framed(self.map, cols, colors);
+    }
+
+    /// Row and column numbers, as often as they fit.
+    fn rulers(&mut self) {
+        let (grid, origin) = (self.picture.grid, self.picture.origin);
+        let numbers = |cells: usize, room: f32| {
+            let room = if room < self.cell as f32 { room } else { (room * 2.0).max(50.0) };
+            let step = round_step((room as usize).saturating_mul(self.block).div_ceil(self.cell));
+            let rest = (step..cells + origin).step_by(step).filter(move |&number| number > origin);
+            [origin].into_iter().chain(rest)
+        };
+        let col_room = text_width(&grid.cols().to_string()) + GLYPH_WIDTH;
+        let (cols, rows) = (numbers(grid.cols(), col_room), numbers(grid.rows(), 20.0));
+        let (left, top) = (self.map.left as f32, self.map.top as f32);
+        for number in cols {
+            let [x, _] = self.center(Cell::new(0, number - origin));
+            self.canvas.text([x, top - 14.0], number.to_string(), MUTED);
+        }
+        for number in rows {
+            let ([_, y], text) = (self.center(Cell::new(number - origin, 0)), number.to_string());
+            self.canvas.text_from([left - 10.0 - text_width(&text), y], &text, MUTED);
+        }
+    }
+
+    /// Outlines and the bars of gates; and where they fit, each cost and hardness that is not the usual.
+    fn details(&mut self, overlay: &[(Cell, Symbol)]) {
+        let (Rect { left, top, width, height }, size) = (self.map, self.cell);
+        let outline = if self.picture.field.is_some() { Color::WHITE } else { Color::hex(0xd4d4d0) };
+        for x in (size..width).step_by(size) {
+            self.canvas.raster(Rect { left: left + x, top, width: 1, height }, 1, vec![outline]);
+        }
+        for y in (size..height).step_by(size) {
+            self.canvas.raster(Rect { left, top: top + y, width, height: 1 }, 1, vec![outline]);
+        }
+        let covered: BTreeSet<_> = overlay.iter().map(|&(cell, _)| cell).collect();
+        let (mut gates, mut labels) = (Vec::new(), Vec::new());
+        for cell in self.survey.map.clone().cells().filter(|cell| !covered.contains(cell)) {
+            let (symbol, cost) = self.survey.ground(cell);
+            let text = match (symbol, self.picture.grid.get(cell)) {
+                (Symbol::Reached | Symbol::CostlyFloor, _) => label(cost),
+                (Symbol::Wall, Some(Terrain::Wall { hardness: hardness @ 2.., .. })) => {
+                    format!("x{hardness}")
+                }
+                _ => {
+                    gates.extend((symbol == Symbol::Gate).then(|| self.center(cell)));
+                    continue;
+                }
+            };
+            labels.push((
+                self.center(cell),
+                text,
+                ground_color(symbol, self.survey.span.share(cost)).contrast(),
+            ));
+        }
+        self.canvas.gates(&gates, size as f32);
+        if size >= 20 && labels.iter().all(|(_, text, _)| text_width(text) + 4.0 <= size as f32) {
+            labels.into_iter().for_each(|(center, text, color)| self.canvas.text(center, text, color));
+        }
+    }
+
+    fn tracks(&mut self, overlay: &[(Cell, Symbol)]) {
+        let Picture { route, tree, .. } = self.picture;
+        let (mut paid, mut free) = (Vec::new(), Vec::new());
+        // One line for each straight run.
+        let moves: Vec<_> = route.windows(2).filter(|pair| pair[1].1 != Action::Wait).collect();
+        let kind = |pair: &[(Cell, Action)]| {
+            let (from, (to, action)) = (pair[0].0, pair[1]);
+            (to.row.cmp(&from.row), to.col.cmp(&from.col), action == Action::Ride)
+        };
+        for run in moves.chunk_by(|a, b| kind(a) == kind(b)) {
+            let (from, (to, action)) = (run[0][0].0, run[run.len() - 1][1]);
+            if action == Action::Ride { &mut free } else { &mut paid }
+                .push([self.center(from), self.center(to)]);
+        }
+        // Each cell of a tree draws its half of each link, in its own look. Terminals follow their neighbours.
+        let kinds: BTreeMap<_, _> = overlay.iter().copied().filter(|_| !tree.is_empty()).collect();
+        for &cell in *tree {
+            let neighbours = Direction::ALL[..4].iter().map(|&direction| cell.step(direction));
+            let (center, before) = (self.center(cell), paid.len() + free.len());
+            let Some(&own) = kinds.get(&cell) else { continue };
+            for next in neighbours.filter(|next| tree.binary_search(next).is_ok()) {
+                let [x, y] = self.center(next);
+                let kind = if own == Symbol::Terminal { kinds.get(&next) } else { Some(&own) };
+                let lines = if kind == Some(&Symbol::Free) { &mut free } else { &mut paid };
+                lines.push([center, [center[0].midpoint(x), center[1].midpoint(y)]]);
+            }
+            if paid.len() + free.len() == before {
+                paid.push([center, center]);
+            }
+        }
+        // A track that winds through much of a large map must stay thin to be followed.
+        let is_dense =
+            (route.len() + tree.len()) * 60 > self.map.width * self.map.height * self.block / self.cell;
+        let least = if is_dense { 1.2 } else { 3.0 };
+        self.canvas.track(
+            paid,
+            free,
+            (self.cell as f32 * 0.2).max(least).max((self.cell as f32 * 0.6).min(4.0)),
+        );
+    }
+
+    fn marks(&mut self, mut overlay: Vec<(Cell, Symbol)>) {
+        self.used.extend(overlay.iter().map(|&(_, symbol)| symbol));
+        overlay.retain(|&(_, symbol)| symbol < Symbol::Ride);
+        overlay.sort_unstable();
+        overlay.dedup();
+        let size = self.cell as f32;
+        // The second symbol of a cell is a badge on the first, so it sorts, and is drawn, after all firsts.
+        let mut groups = BTreeMap::<_, Vec<Point>>::new();
+        for pile in overlay.chunk_by(|a, b| a.0 == b.0) {
+            for (rank, &(cell, symbol)) in pile.iter().take(2).enumerate() {
+                groups.entry((rank, std::cmp::Reverse(symbol))).or_default().push(self.center(cell));
+            }
+        }
+        for ((rank, std::cmp::Reverse(symbol)), mut centers) in groups {
+            let least = match centers.len() {
+                ..=FEW_MARKS if symbol <= Symbol::End => LEGIBLE_RADIUS + 1.0,
+                ..=FEW_MARKS => LEGIBLE_RADIUS - 2.0,
+                ..=1000 => 3.5,
+                _ => 1.5,
+            };
+            let mut radius = (size * 0.32).max(least);
+            if rank > 0 {
+                centers.iter_mut().for_each(|[x, y]| (*x, *y) = (*x + radius * 0.9, *y - radius * 0.9));
+                radius *= 0.62;
+            }
+            self.canvas.marks(symbol, &centers, radius);
+        }
+    }
+
+    fn finish(mut self) -> Canvas {
+        let (Rect { left, top, width, height }, span) = (self.map, self.survey.span);
+        let right = left + width.max(LEAST_WIDTH);
+        let mut key = Key { canvas: &mut self.canvas, left, right, top: top + height + 12 };
+        key.symbols(self.picture, &self.used);
+        let scaled = if self.picture.field.is_some() { Symbol::Reached } else { Symbol::CostlyFloor };
+        if span.min < span.max || span.min == span.max && scaled == Symbol::Reached {
+            key.scale(self.picture.word(scaled), scaled, span);
+        }
+        if self.block > 1 {
+            key.note(&format!("Scaled: a pixel stands for {0} x {0} cells.", self.block));
+        }
+        let height = key.top + MARGIN / 2;
+        Canvas { width: right + MARGIN + 8, height, ..self.canvas }
+    }
+}

@@ -1,0 +1,174 @@
+//! A map with an answer on it, drawn as terminal text, SVG or PNG.
+
+mod color;
+#[cfg(feature = "pictures")]
+mod image;
+mod survey;
+mod symbol;
+mod text;
+mod view;
+
+use std::collections::HashMap;
+
+pub use symbol::Symbol;
+pub use view::Screen;
+use wallbreak::{Action, Cell, Field, Grid, Query, Route, Rules, Terrain, Tree, Violation};
+
+/// A map with its marks and an answer, ready to be drawn. Each drawing has a key, and none needs colour to be
+/// read.
+///
+/// ```
+/// use wallbreak::{Cell, Grid, Query, Rules, Solver};
+/// use wallbreak_formats::{Picture, Screen};
+///
+/// let (grid, rules) = (Grid::from_text("..#.")?, Rules::new().breaks(1));
+/// let query = Query::new(Cell::new(0, 0), Cell::new(0, 3));
+/// let route = Solver::new().route(&grid, &rules, &query)?;
+/// let picture = Picture::new(&grid).goals([Cell::new(0, 3)]).route(&route, &rules, &query)?;
+/// assert_eq!(
+///     picture.to_text(Screen::new(80, 24)),
+///     "  0 1 2 3\n\
+///      0 S > X E\n\
+///      \n\
+///      S start   E goal   X break   >v<^ route\n"
+/// );
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Picture<'a> {
+    grid: &'a Grid,
+    marks: Vec<(Cell, Symbol)>,
+    /// Each cell of the route, with the action that ends there. The first has a stand-in.
+    route: Vec<(Cell, Action)>,
+    /// Row by row.
+    tree: &'a [Cell],
+    field: Option<&'a Field>,
+    words: HashMap<Symbol, String>,
+    glyphs: HashMap<Symbol, char>,
+    /// The number of the top row, and of the left column.
+    origin: usize,
+}
+
+impl<'a> Picture<'a> {
+    /// The map alone.
+    pub fn new(grid: &'a Grid) -> Self {
+        let (marks, route, words, glyphs) = Default::default();
+        Self { grid, marks, route, tree: &[], field: None, words, glyphs, origin: 0 }
+    }
+
+    /// A field's map under its heat map.
+    pub fn of_field(field: &'a Field) -> Self {
+        Self { field: Some(field), ..Self::new(field.grid()) }
+    }
+
+    /// Marks starts. That of a [`route`](Self::route) is marked anyway.
+    pub fn starts(self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        self.mark(cells, Symbol::Start)
+    }
+
+    /// Marks goals.
+    pub fn goals(self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        self.mark(cells, Symbol::Goal)
+    }
+
+    /// Marks terminals.
+    pub fn terminals(self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        self.mark(cells, Symbol::Terminal)
+    }
+
+    /// Marks the cells that a question blocks.
+    pub fn blocked(self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        self.mark(cells, Symbol::Blocked)
+    }
+
+    /// Draws a route, which is [replayed](Grid::replay) to tell its breaks, waits and free moves apart. The
+    /// lack of a route draws nothing.
+    pub fn route(self, route: &Route, rules: &Rules, query: &Query) -> Result<Self, Violation> {
+        let Some(&start) = route.path().first() else { return Ok(self) };
+        let steps = self.grid.replay(rules, query, route.path())?.steps;
+        let steps = steps.into_iter().map(|step| (step.cell, step.action));
+        Ok(Self { route: [(start, Action::Move)].into_iter().chain(steps).collect(), ..self })
+    }
+
+    /// Draws a tree. Mark its [`terminals`](Self::terminals) too, or they look paid for.
+    pub fn tree(self, tree: &'a Tree) -> Self {
+        Self { tree: tree.cells(), ..self }
+    }
+
+    /// Gives a symbol another word in the key, such as `door`.
+    pub fn rename(mut self, symbol: Symbol, word: &str) -> Self {
+        self.words.insert(symbol, word.chars().map(printable).collect());
+        self
+    }
+
+    /// Gives a symbol another character in text.
+    pub fn glyph(mut self, symbol: Symbol, glyph: char) -> Self {
+        self.glyphs.insert(symbol, printable(glyph));
+        self
+    }
+
+    /// Numbers rows and columns from 1, as contest statements do, in place of 0.
+    pub fn count_from_one(self, from_one: bool) -> Self {
+        Self { origin: from_one.into(), ..self }
+    }
+
+    /// Lines of text. A map that does not fit is cropped to the answer, or scaled, with a note that says so.
+    pub fn to_text(&self, screen: Screen) -> String {
+        text::draw(self, screen)
+    }
+
+    /// An SVG document that needs no other file.
+    #[cfg(feature = "pictures")]
+    pub fn to_svg(&self) -> String {
+        image::draw(self).to_svg()
+    }
+
+    /// A PNG file. A map of more than 2048 cells a side is scaled, with a note that says so.
+    #[cfg(feature = "pictures")]
+    pub fn to_png(&self) -> Vec<u8> {
+        image::draw(self).to_png()
+    }
+
+    fn mark(mut self, cells: impl IntoIterator<Item = Cell>, symbol: Symbol) -> Self {
+        self.marks.extend(cells.into_iter().map(|cell| (cell, symbol)));
+        self
+    }
+
+    fn word(&self, symbol: Symbol) -> &str {
+        self.words.get(&symbol).map_or(symbol.word(), String::as_str)
+    }
+
+    /// All that lies on top of the map. A cell may have several symbols.
+    fn overlay(&self) -> Vec<(Cell, Symbol)> {
+        let mut overlay = self.marks.clone();
+        overlay.extend(self.route.first().map(|&(cell, _)| (cell, Symbol::Start)));
+        if let Some(&(end, _)) = self.route.last()
+            && !overlay.iter().any(|&(cell, _)| cell == end)
+        {
+            overlay.push((end, Symbol::End));
+        }
+        overlay.extend(self.route.iter().skip(1).map(|&(cell, action)| match action {
+            Action::Break => (cell, Symbol::Break),
+            Action::Wait => (cell, Symbol::Wait),
+            _ if matches!(self.grid.get(cell), Some(Terrain::Gate(_))) => (cell, Symbol::PassedGate),
+            Action::Ride => (cell, Symbol::Ride),
+            _ => (cell, Symbol::Route),
+        }));
+        let mut marked: Vec<_> = self.marks.iter().map(|&(cell, _)| cell).collect();
+        marked.sort_unstable();
+        let unmarked = self.tree.iter().filter(|cell| marked.binary_search(cell).is_err());
+        overlay.extend(unmarked.map(|&cell| match self.grid.get(cell) {
+            Some(Terrain::Wall { .. }) => (cell, Symbol::Break),
+            Some(Terrain::Floor(0.0)) => (cell, Symbol::Free),
+            _ => (cell, Symbol::Paid),
+        }));
+        overlay.retain(|&(cell, _)| cell.row < self.grid.rows() && cell.col < self.grid.cols());
+        overlay
+    }
+}
+
+/// Keeps a caller's text from steering a terminal, or spoiling XML.
+fn printable(symbol: char) -> char {
+    if symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}') { '?' } else { symbol }
+}

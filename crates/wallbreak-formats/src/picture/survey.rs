@@ -1,0 +1,120 @@
+//! What lies under the answer: each cell's ground, and the ranges that the scales cover.
+
+use std::ops::Range;
+
+use wallbreak::{Cell, Terrain};
+
+use super::{Picture, Symbol};
+
+/// The least and the greatest of some costs.
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    pub min: f64,
+    pub max: f64,
+    pub whole: bool,
+}
+
+impl Span {
+    const EMPTY: Self = Self { min: f64::INFINITY, max: 0.0, whole: true };
+
+    fn add(&mut self, cost: f64) {
+        (self.min, self.max) = (self.min.min(cost), self.max.max(cost));
+        self.whole &= cost as u64 as f64 == cost;
+    }
+
+    /// Where a cost lies, from 0 at the least to 1 at the greatest.
+    pub fn share(self, cost: f64) -> f64 {
+        if self.max > self.min { ((cost - self.min) / (self.max - self.min)).clamp(0.0, 1.0) } else { 0.0 }
+    }
+}
+
+/// A rectangle of cells.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Area {
+    pub rows: Range<usize>,
+    pub cols: Range<usize>,
+}
+
+impl Area {
+    /// Grows an area, or begins one, to hold a cell.
+    pub fn take_in(area: &mut Option<Self>, Cell { row, col }: Cell) {
+        let Self { rows, cols } = area.get_or_insert(Self { rows: row..row + 1, cols: col..col + 1 });
+        *rows = rows.start.min(row)..rows.end.max(row + 1);
+        *cols = cols.start.min(col)..cols.end.max(col + 1);
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        self.rows.flat_map(move |row| self.cols.clone().map(move |col| Cell::new(row, col)))
+    }
+
+    /// The part at `row` and `col`, when the area is cut into parts of `size` rows and columns.
+    pub fn part(&self, row: usize, col: usize, size: [usize; 2]) -> Self {
+        let cut =
+            |all: &Range<usize>, at, size| all.start + at * size..all.end.min(all.start + (at + 1) * size);
+        Self { rows: cut(&self.rows, row, size[0]), cols: cut(&self.cols, col, size[1]) }
+    }
+}
+
+pub struct Survey<'a> {
+    picture: &'a Picture<'a>,
+    pub map: Area,
+    /// The costs that a scale shows: the field's if there is one, or else the floor's.
+    pub span: Span,
+    /// The cost of [`Symbol::Floor`].
+    pub plain_cost: f64,
+    /// Around the cells that the field reaches.
+    pub reached: Option<Area>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn of(picture: &'a Picture) -> Self {
+        let map = Area { rows: 0..picture.grid.rows(), cols: 0..picture.grid.cols() };
+        let (mut span, mut reached) = (Span::EMPTY, None);
+        for cell in map.clone().cells() {
+            if let Some(field) = picture.field {
+                let cost = field.cost(cell);
+                if cost.is_finite() {
+                    span.add(cost);
+                    Area::take_in(&mut reached, cell);
+                }
+            } else if let Some(Terrain::Floor(cost)) = picture.grid.get(cell) {
+                span.add(cost);
+            }
+        }
+        let plain_cost = if span.whole && span.min == 0.0 && span.max <= 1.0 { 0.0 } else { 1.0 };
+        Self { picture, map, span, plain_cost, reached }
+    }
+
+    /// A cell's symbol, with its cost where the scale applies and 0 elsewhere.
+    #[inline]
+    pub fn ground(&self, cell: Cell) -> (Symbol, f64) {
+        let field_cost = self.picture.field.map(|field| field.cost(cell));
+        if let Some(cost) = field_cost.filter(|cost| cost.is_finite()) {
+            return (Symbol::Reached, cost);
+        }
+        match self.picture.grid.get(cell) {
+            Some(Terrain::Floor(_) | Terrain::Gate(_)) if field_cost.is_some() => (Symbol::Unreached, 0.0),
+            Some(Terrain::Floor(cost)) if cost == self.plain_cost => (Symbol::Floor, cost),
+            Some(Terrain::Floor(cost)) => (Symbol::CostlyFloor, cost),
+            Some(Terrain::Gate(_)) => (Symbol::Gate, 0.0),
+            Some(Terrain::Wall { .. }) => (Symbol::Wall, 0.0),
+            _ => (Symbol::Solid, 0.0),
+        }
+    }
+}
+
+/// A cost in few characters: exact if it is whole and below ten million, or else to about three digits.
+pub fn label(cost: f64) -> String {
+    if cost != 0.0 && !(0.001..1e7).contains(&cost) {
+        return format!("{cost:.2e}");
+    }
+    let decimals = [100.0, 10.0, 1.0, 0.1, 0.01].iter().take_while(|&&bound| cost < bound).count();
+    let text = format!("{cost:.decimals$}");
+    if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').into() }
+}
+
+/// The least of 1, 2, 5, 10, 20, 50 and so on that is at least `least`.
+pub fn round_step(least: usize) -> usize {
+    let steps = (0..10).flat_map(|power| [1, 2, 5].map(|digit| 10usize.pow(power).saturating_mul(digit)));
+    steps.into_iter().find(|&step| step >= least).unwrap_or(least)
+}

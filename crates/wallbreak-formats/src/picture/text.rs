@@ -1,0 +1,272 @@
+//! A picture as terminal text. It is all ASCII, as terminals disagree on the width of arrows and boxes.
+
+use std::collections::BTreeSet;
+
+use wallbreak::Cell;
+
+use super::color::Color;
+use super::survey::{Area, Survey, label, round_step};
+use super::view::{Screen, View};
+use super::{Picture, Symbol};
+
+/// In a scaled view, a place with many walls, but fewer than half.
+const SOME_WALLS: char = ':';
+
+/// What lies on top of one place of the text.
+#[derive(Clone, Default)]
+struct Pile {
+    symbols: BTreeSet<Symbol>,
+    /// The route's last way out of the place.
+    arrow: Option<char>,
+}
+
+struct Drawing<'a> {
+    picture: &'a Picture<'a>,
+    survey: Survey<'a>,
+    screen: Screen,
+    view: View,
+    /// Whether a field's costs are written out, and not given as levels.
+    numbers: bool,
+    /// What the key must explain.
+    used: BTreeSet<Symbol>,
+    has_diagonals: bool,
+    has_some_walls: bool,
+}
+
+pub fn draw(picture: &Picture, screen: Screen) -> String {
+    let (survey, overlay) = (Survey::of(picture), picture.overlay());
+    let mut focus = survey.reached.clone();
+    overlay.iter().for_each(|&(cell, _)| Area::take_in(&mut focus, cell));
+    let focus = focus.unwrap_or(survey.map.clone());
+    let gutter = (survey.map.rows.end - 1 + picture.origin).to_string().len();
+    let room = [screen.height, screen.width - gutter - 1];
+    let number_width =
+        picture.field.filter(|_| focus.rows.len() <= room[0] && focus.cols.len() <= room[1] / 2);
+    let number_width = number_width.and_then(|field| {
+        let costs = focus.clone().cells().map(|cell| field.cost(cell)).filter(|cost| cost.is_finite());
+        costs.map(|cost| label(cost).len() + 1).max()
+    });
+    let widths: Vec<_> = number_width.into_iter().chain([2, 1]).collect();
+    let view = View::choose(&survey.map, &focus, &widths, room);
+    let numbers = number_width == Some(view.width);
+    let used = BTreeSet::new();
+    let mut drawing =
+        Drawing { picture, survey, screen, view, numbers, used, has_diagonals: false, has_some_walls: false };
+
+    let [lines, places] = drawing.view.size();
+    let mut text = format!("{:gutter$} {}\n", "", drawing.ruler(room[1]));
+    let piles = drawing.piles(&overlay);
+    for line in 0..lines {
+        let row = drawing.view.area.rows.start + line * drawing.view.block[0] + picture.origin;
+        let cells: String =
+            (0..places).map(|place| drawing.place(line, place, &piles[line * places + place])).collect();
+        text += format!("{row:gutter$} {cells}").trim_end();
+        text.push('\n');
+    }
+    text + "\n" + &drawing.key() + &drawing.note()
+}
+
+impl Drawing<'_> {
+    fn piles(&self, overlay: &[(Cell, Symbol)]) -> Vec<Pile> {
+        let (View { area, block, .. }, [lines, places]) = (&self.view, self.view.size());
+        let locate =
+            |cell: Cell| [(cell.row - area.rows.start) / block[0], (cell.col - area.cols.start) / block[1]];
+        let mut piles = vec![Pile::default(); lines * places];
+        for &(cell, symbol) in overlay {
+            let [line, place] = locate(cell);
+            piles[line * places + place].symbols.insert(symbol);
+        }
+        for pair in self.picture.route.windows(2) {
+            let ([line, place], [next_line, next_place]) = (locate(pair[0].0), locate(pair[1].0));
+            let arrows = [['\\', '^', '/'], ['<', ' ', '>'], ['/', 'v', '\\']];
+            let arrow = arrows[next_line + 1 - line][next_place + 1 - place];
+            if arrow != ' ' {
+                piles[line * places + place].arrow = Some(arrow);
+            }
+        }
+        piles
+    }
+
+    /// Column numbers, as often as they fit.
+    fn ruler(&self, room: usize) -> String {
+        let (View { area, block, width }, origin) = (&self.view, self.picture.origin);
+        let digits = (area.cols.end - 1 + origin).to_string().len();
+        let step =
+            if digits < *width { 1 } else { round_step(((digits + 3) * block[1]).div_ceil(*width)).max(5) };
+        let mut ruler = String::new();
+        let first = (area.cols.start + origin).next_multiple_of(step);
+        let rest = (first..area.cols.end + origin).step_by(step);
+        for number in [area.cols.start + origin].into_iter().chain(rest) {
+            let (text, mut at) = (number.to_string(), (number - origin - area.cols.start) / block[1] * width);
+            if self.numbers {
+                at = (at + width - 1).saturating_sub(text.len());
+            }
+            if (ruler.is_empty() || at > ruler.len()) && at + text.len() <= room {
+                ruler = format!("{ruler:at$}{text}");
+            }
+        }
+        ruler
+    }
+
+    fn place(&mut self, line: usize, place: usize, pile: &Pile) -> String {
+        let width = self.view.width;
+        if let Some(&top) = pile.symbols.first() {
+            let arrow = pile.arrow.filter(|_| top == Symbol::Route);
+            self.has_diagonals |= matches!(arrow, Some('/' | '\\'));
+            let mut text = self.paint(top, self.glyph_or(top, arrow.unwrap_or(top.glyph())));
+            self.used.insert(top);
+            // The gap after a cell has room for one more event, such as a wait inside a broken wall.
+            let second =
+                pile.symbols.iter().nth(1).filter(|&&symbol| width > 1 && symbol <= Symbol::PassedGate);
+            if let Some(&second) = second {
+                text += &self.paint(second, self.glyph_or(second, second.glyph()));
+                self.used.insert(second);
+            }
+            let indent = width.saturating_sub(2);
+            return " ".repeat(indent) + &text + if width > 1 && second.is_none() { " " } else { "" };
+        }
+        let (symbol, cost) = match self.ground(self.view.area.part(line, place, self.view.block)) {
+            Some(ground) => ground,
+            None => {
+                self.has_some_walls = true;
+                return self.paint(Symbol::Floor, SOME_WALLS);
+            }
+        };
+        self.used.insert(symbol);
+        let glyph = match symbol {
+            Symbol::Reached if self.numbers => label(cost),
+            Symbol::Reached | Symbol::CostlyFloor => self.glyph_or(symbol, self.digit(cost)).into(),
+            _ => self.glyph_or(symbol, symbol.glyph()).into(),
+        };
+        let text = if width > 1 { format!("{glyph:>0$} ", width - 1) } else { glyph };
+        match symbol {
+            Symbol::Reached => self.paint_heat(self.survey.span.share(cost), &text),
+            _ => self.paint(symbol, text),
+        }
+    }
+
+    /// What most of a block is, with its mean cost. `None` for floor with many walls in it.
+    fn ground(&self, block: Area) -> Option<(Symbol, f64)> {
+        let total = block.rows.len() * block.cols.len();
+        let (mut walls, mut solids, mut costed, mut mean, mut open) = (0, 0, 0, 0.0, None);
+        for (symbol, cost) in block.cells().map(|cell| self.survey.ground(cell)) {
+            match symbol {
+                Symbol::Wall => walls += 1,
+                Symbol::Solid => solids += 1,
+                Symbol::Gate | Symbol::Unreached => open = open.or(Some(symbol)),
+                _ => {
+                    costed += 1;
+                    mean += (cost - mean) / f64::from(costed);
+                }
+            }
+        }
+        if self.picture.field.is_some() && costed > 0 && 4 * costed as usize >= total - solids {
+            Some((Symbol::Reached, mean))
+        } else if 2 * (walls + solids) > total {
+            Some((if walls >= solids { Symbol::Wall } else { Symbol::Solid }, 0.0))
+        } else if 5 * (walls + solids) > total {
+            None
+        } else if costed == 0 || self.picture.field.is_some() {
+            open.map(|symbol| (symbol, 0.0))
+        } else {
+            Some((if mean == self.survey.plain_cost { Symbol::Floor } else { Symbol::CostlyFloor }, mean))
+        }
+    }
+
+    fn digits_are_costs(&self) -> bool {
+        self.survey.span.whole && self.survey.span.max <= 9.0
+    }
+
+    /// The cost itself if each is a digit, or else the tenth of the scale in which it lies.
+    fn digit(&self, cost: f64) -> char {
+        let digit = if self.digits_are_costs() { cost.round() } else { self.survey.span.share(cost) * 10.0 };
+        char::from(b'0' + (digit as u8).min(9))
+    }
+
+    fn glyph_or(&self, symbol: Symbol, usual: char) -> char {
+        self.picture.glyphs.get(&symbol).copied().unwrap_or(usual)
+    }
+
+    /// Lines that explain each symbol in use.
+    fn key(&self) -> String {
+        let mut entries: Vec<_> = self.used.iter().map(|&symbol| self.entry(symbol)).collect();
+        if self.has_some_walls {
+            entries.push((self.paint(Symbol::Floor, SOME_WALLS), 1, "partly blocked".into()));
+        }
+        let (mut key, mut column) = (String::new(), 0);
+        for (sample, sample_width, words) in entries {
+            let width = sample_width + 1 + words.chars().count();
+            if column > 0 {
+                let fits = column + 3 + width <= self.screen.width;
+                key += if fits { "   " } else { "\n" };
+                column = if fits { column + 3 } else { 0 };
+            }
+            key += &format!("{sample} {words}");
+            column += width;
+        }
+        key + "\n"
+    }
+
+    /// A symbol's painted sample, the width of that, and its meaning.
+    fn entry(&self, symbol: Symbol) -> (String, usize, String) {
+        let (span, word) = (self.survey.span, self.picture.word(symbol));
+        let range = format!("{word}, from {} to {}", label(span.min), label(span.max));
+        let (sample, words): (String, String) = match symbol {
+            _ if self.picture.glyphs.contains_key(&symbol) => {
+                (self.picture.glyphs[&symbol].into(), word.into())
+            }
+            Symbol::Route => (if self.has_diagonals { ">v<^/\\" } else { ">v<^" }.into(), word.into()),
+            Symbol::Floor if span.min < span.max && !self.picture.words.contains_key(&symbol) => {
+                (symbol.glyph().into(), format!("{word} of cost {}", self.survey.plain_cost))
+            }
+            Symbol::Reached if self.numbers => ("numbers:".into(), word.into()),
+            Symbol::Reached if self.screen.color && !self.digits_are_costs() => {
+                let level = |level: u8| self.paint_heat((f64::from(level) + 0.5) / 10.0, &level.to_string());
+                return ((0..10).map(level).collect(), 10, range);
+            }
+            Symbol::Reached | Symbol::CostlyFloor if self.digits_are_costs() => {
+                ("digits:".into(), word.into())
+            }
+            Symbol::Reached | Symbol::CostlyFloor => ("0-9".into(), range),
+            _ => (symbol.glyph().into(), word.into()),
+        };
+        (self.paint(symbol, &sample), sample.chars().count(), words)
+    }
+
+    fn note(&self) -> String {
+        let (View { area, block, .. }, map, origin) = (&self.view, &self.survey.map, self.picture.origin);
+        let mut note = String::new();
+        if area != map {
+            let [rows, cols] = [&area.rows, &area.cols]
+                .map(|range| format!("{}-{}", range.start + origin, range.end - 1 + origin));
+            note += &format!(
+                "Cropped to rows {rows} and columns {cols} of {} x {}.\n",
+                map.rows.end, map.cols.end
+            );
+        }
+        if *block != [1, 1] {
+            note += &format!("Scaled to fit: a character stands for {} x {} cells.\n", block[0], block[1]);
+        }
+        note
+    }
+
+    /// The answer stands out on a ground of its colour, and the map recedes, in light and dark terminals alike.
+    fn paint(&self, symbol: Symbol, text: impl std::fmt::Display) -> String {
+        let color = symbol.color();
+        match symbol {
+            _ if !self.screen.color => text.to_string(),
+            Symbol::Wall | Symbol::Solid | Symbol::Reached => text.to_string(),
+            Symbol::Floor | Symbol::Unreached => format!("\x1b[2m{text}\x1b[0m"),
+            Symbol::CostlyFloor => format!("\x1b[38;5;{}m{text}\x1b[0m", color.ansi()),
+            _ => on_ground(color, text),
+        }
+    }
+
+    fn paint_heat(&self, share: f64, text: &str) -> String {
+        if self.screen.color { on_ground(Color::heat(share), text) } else { text.into() }
+    }
+}
+
+fn on_ground(ground: Color, text: impl std::fmt::Display) -> String {
+    format!("\x1b[38;5;{};48;5;{}m{text}\x1b[0m", ground.contrast().ansi(), ground.ansi())
+}
