@@ -5,12 +5,14 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::error::Error;
 use crate::route::Status;
+use crate::simd::InstructionSet;
 use crate::solver::Solver;
 use crate::work::Limits;
 
 /// The threads of one call, and what they have done so far.
 pub(super) struct Crew<'a> {
     limits: &'a Limits,
+    simd: InstructionSet,
     on_progress: Option<&'a (dyn Fn(usize) + Send + Sync)>,
     done: Mutex<usize>,
     cancelled: AtomicBool,
@@ -18,13 +20,17 @@ pub(super) struct Crew<'a> {
 }
 
 impl<'a> Crew<'a> {
-    pub fn new(limits: &'a Limits, on_progress: Option<&'a (dyn Fn(usize) + Send + Sync)>) -> Self {
+    pub fn new(
+        limits: &'a Limits,
+        simd: InstructionSet,
+        on_progress: Option<&'a (dyn Fn(usize) + Send + Sync)>,
+    ) -> Self {
         let (done, cancelled, out_of_work) = Default::default();
-        Self { limits, on_progress, done, cancelled, out_of_work }
+        Self { limits, simd, on_progress, done, cancelled, out_of_work }
     }
 
     pub fn solver(&self) -> Solver {
-        Solver::new().limits(self.limits.clone())
+        Solver::new().limits(self.limits.clone()).instruction_set(self.simd)
     }
 
     /// Takes note of how a search ended, and says whether it ran to its end.

@@ -15,6 +15,7 @@ use crate::plan;
 use crate::query::{Departure, FieldQuery, Query};
 use crate::route::Status;
 use crate::rules::Rules;
+use crate::simd::InstructionSet;
 use crate::solver::Solver;
 use crate::work::{Limits, Meter, reserve};
 
@@ -94,6 +95,7 @@ pub struct Batch<'a> {
     prepare: Prepare,
     threads: usize,
     limits: Limits,
+    simd: InstructionSet,
     on_progress: Option<Box<dyn Fn(usize) + Send + Sync + 'a>>,
 }
 
@@ -101,7 +103,8 @@ impl<'a> Batch<'a> {
     /// A batch on every core, with [`Prepare::Auto`] and the default [`Limits`].
     pub fn new(grid: &'a Grid, rules: &Rules) -> Self {
         let (departure, prepare, limits) = Default::default();
-        Self { grid, rules: rules.clone(), departure, prepare, threads: 0, limits, on_progress: None }
+        let simd = InstructionSet::best();
+        Self { grid, rules: rules.clone(), departure, prepare, threads: 0, limits, simd, on_progress: None }
     }
 
     /// Whether to prepare the grid first.
@@ -118,6 +121,11 @@ impl<'a> Batch<'a> {
     /// Bounds each search. One that runs out of work leaves the others to go on; cancelling stops them all.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// Runs on this instruction set, for tests and benchmarks.
+    pub fn instruction_set(self, simd: InstructionSet) -> Self {
+        Self { simd, ..self }
     }
 
     /// Considers only routes that cost at most this much.
@@ -168,7 +176,8 @@ impl<'a> Batch<'a> {
 
     fn begin(&self) -> Result<Run<'_>, Error> {
         let board = Board::new(self.grid, &self.rules, &self.departure)?;
-        let run = Run { batch: self, board, crew: Crew::new(&self.limits, self.on_progress.as_deref()) };
+        let run =
+            Run { batch: self, board, crew: Crew::new(&self.limits, self.simd, self.on_progress.as_deref()) };
         if self.prepare == Prepare::Always {
             run.prepare(u64::MAX)?;
         }
