@@ -47,6 +47,7 @@ mod explain;
 mod plan;
 mod replay;
 mod solver;
+mod verify;
 
 pub use batch::{Batch, Costs, Prepare};
 pub use cell::{Cell, Direction};
@@ -63,4 +64,5 @@ pub use simd::InstructionSet;
 pub use solver::Solver;
 pub use terrain::Terrain;
 pub use tree::{Tree, TreeQuery};
+pub use verify::{Claim, Verdict};
 pub use work::Limits;
