@@ -60,3 +60,33 @@ impl From<wallbreak::Error> for ReadError {
         Self::new(error.to_string())
     }
 }
+
+impl From<std::collections::TryReserveError> for ReadError {
+    fn from(_: std::collections::TryReserveError) -> Self {
+        Self::new("the system refused the memory to read the file")
+    }
+}
+
+/// Someone else's text, made fit for a message: short, quoted, and with control characters spelled out.
+pub(crate) fn quote(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let end = text.char_indices().nth(LONGEST).map_or(text.len(), |(end, _)| end);
+    format!("'{}{}'", printable(&text[..end]), if end < text.len() { "..." } else { "" })
+}
+
+/// Spells out whatever a terminal would obey or hide.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for symbol in text.chars() {
+        match symbol {
+            '\'' | '"' | '\\' => shown.push(symbol),
+            _ => shown.extend(symbol.escape_debug()),
+        }
+    }
+    shown
+}
+
+/// A count with its noun: `1 row`, `2 rows`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

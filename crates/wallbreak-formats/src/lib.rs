@@ -1,8 +1,24 @@
 //! Reads and writes maps, judge inputs and pictures for [`wallbreak`].
 
 mod error;
+mod format;
+mod georeference;
 pub mod judge;
 mod picture;
 
 pub use error::{Place, ReadError};
 pub use picture::{Picture, Screen, Symbol};
+mod legend;
+mod map;
+mod options;
+mod queries;
+mod read;
+mod text;
+
+pub use error::{Place, ReadError};
+pub use format::Format;
+pub use georeference::Georeference;
+pub use legend::{Legend, Meaning};
+pub use map::Map;
+pub use options::{Decimal, ReadOptions};
+pub use queries::{Length, Queries};

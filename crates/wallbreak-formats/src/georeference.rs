@@ -1,0 +1,113 @@
+//! Where a map lies in the world.
+
+use wallbreak::{Cell, Grid};
+
+use crate::error::ReadError;
+
+/// What a file says of its coordinate system. It is kept to be written again, and never used to reproject.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct CoordinateSystem {
+    /// Whether the coordinates are angles, where that is known.
+    pub degrees: Option<bool>,
+    pub epsg: Option<u16>,
+    /// The text of a `.prj` file.
+    pub wkt: Option<String>,
+    /// GeoTIFF's key directory, with the numbers and the text that it points into.
+    pub geo_keys: Option<(Vec<u16>, Vec<f64>, String)>,
+}
+
+/// An affine transform between cells and world coordinates.
+///
+/// ```
+/// use wallbreak::{Cell, Grid};
+/// use wallbreak_formats::Georeference;
+///
+/// // Cells of 10 metres, with the top left corner at 500, 900.
+/// let world = Georeference::from_transform([10.0, 0.0, 500.0, 0.0, -10.0, 900.0])?;
+/// assert_eq!(world.xy(Cell::new(1, 2)), (525.0, 885.0));
+/// assert_eq!(world.cell(&Grid::new(4, 4)?, 529.0, 881.0)?, Cell::new(1, 2));
+/// # Ok::<(), wallbreak_formats::ReadError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Georeference {
+    transform: [f64; 6],
+    pub(crate) system: CoordinateSystem,
+}
+
+impl Georeference {
+    /// From rasterio's `[a, b, c, d, e, f]`: the top left corner of a cell is at `x = a·col + b·row + c`,
+    /// `y = d·col + e·row + f`.
+    pub fn from_transform(transform: [f64; 6]) -> Result<Self, ReadError> {
+        let [a, b, _, d, e, _] = transform;
+        if !transform.iter().all(|term| term.is_finite()) || !(a * e - b * d).is_normal() {
+            return Err(ReadError::new(format!("the transform {transform:?} gives cells no finite area")));
+        }
+        Ok(Self { transform, system: CoordinateSystem::default() })
+    }
+
+    /// The six terms, in the order of [`from_transform`](Self::from_transform).
+    pub fn transform(&self) -> [f64; 6] {
+        self.transform
+    }
+
+    /// The EPSG code of the coordinate system, if the file gives one.
+    pub fn epsg(&self) -> Option<u32> {
+        self.system.epsg.map(u32::from)
+    }
+
+    /// The centre of a cell.
+    pub fn xy(&self, cell: Cell) -> (f64, f64) {
+        self.point(cell.row as f64 + 0.5, cell.col as f64 + 0.5)
+    }
+
+    pub(crate) fn point(&self, row: f64, col: f64) -> (f64, f64) {
+        let [a, b, c, d, e, f] = self.transform;
+        (a * col + b * row + c, d * col + e * row + f)
+    }
+
+    /// The cell of `grid` that holds a point. A point on the line between two cells belongs to the one with
+    /// the higher column or row, and the map's outline belongs to the map.
+    pub fn cell(&self, grid: &Grid, x: f64, y: f64) -> Result<Cell, ReadError> {
+        // In cells: enough that rounding does not move a point across a line that it was typed on.
+        const SLACK: f64 = 1e-7;
+        let [a, b, c, d, e, f] = self.transform;
+        let (right, up, area) = (x - c, y - f, a * e - b * d);
+        let index = |at: f64, len: usize| {
+            (-SLACK..=len as f64 + SLACK).contains(&at).then(|| ((at + SLACK) as usize).min(len - 1))
+        };
+        let row = index((a * up - d * right) / area, grid.rows());
+        let col = index((e * right - b * up) / area, grid.cols());
+        row.zip(col).map(|(row, col)| Cell::new(row, col)).ok_or_else(|| {
+            let [west, south, east, north] = self.bounds(grid);
+            ReadError::new(format!(
+                "the point {x},{y} is off the map, where x runs from {west} to {east} \
+                 and y from {south} to {north}"
+            ))
+        })
+    }
+
+    /// The least x and y of `grid`'s outline, then the greatest.
+    pub fn bounds(&self, grid: &Grid) -> [f64; 4] {
+        let (rows, cols) = (grid.rows() as f64, grid.cols() as f64);
+        let corners =
+            [(0.0, 0.0), (0.0, cols), (rows, 0.0), (rows, cols)].map(|(row, col)| self.point(row, col));
+        let none = [f64::INFINITY, f64::INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY];
+        corners.iter().fold(none, |[west, south, east, north], &(x, y)| {
+            [west.min(x), south.min(y), east.max(x), north.max(y)]
+        })
+    }
+
+    /// A cell's height and width in map units, as [`Rules::cell_size`](wallbreak::Rules::cell_size) takes them.
+    pub fn cell_size(&self) -> (f64, f64) {
+        let [a, b, _, d, e, _] = self.transform;
+        (b.hypot(e), a.hypot(d))
+    }
+
+    /// Whether map units seem to be degrees, in which lengths mean little. Where the file does not say, tiny
+    /// cells at a possible longitude and latitude are taken for degrees.
+    pub fn looks_like_degrees(&self) -> bool {
+        let ((height, width), (x, y)) = (self.cell_size(), self.point(0.0, 0.0));
+        let likely = height.max(width) <= 0.5 && (-181.0..=361.0).contains(&x) && y.abs() <= 91.0;
+        self.system.degrees.unwrap_or(likely)
+    }
+}

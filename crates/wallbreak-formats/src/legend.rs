@@ -1,0 +1,234 @@
+//! What the symbols of a map mean.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+use wallbreak::Terrain;
+
+use crate::error::{ReadError, quote};
+
+/// Follows many emoji, and is no cell of its own.
+pub(crate) const EMOJI_SELECTOR: char = '\u{fe0f}';
+
+/// What a symbol stands for. It prints and parses as in a [`Legend`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Meaning {
+    /// A number, `floor`, `wall`, `wall:HARDNESS`, `wall:HARDNESS:COST`, `solid` or `gate:PATTERN`.
+    Terrain(Terrain),
+    /// `start`, on floor of cost 1.
+    Start,
+    /// `goal`, on floor of cost 1.
+    Goal,
+    /// `terminal`, on floor of cost 1.
+    Terminal,
+}
+
+impl Meaning {
+    pub(crate) const FLOOR: Self = Self::Terrain(Terrain::FLOOR);
+    pub(crate) const WALL: Self = Self::Terrain(Terrain::WALL);
+    pub(crate) const SOLID: Self = Self::Terrain(Terrain::Solid);
+
+    /// What a character means when no legend names it.
+    pub(crate) fn usual(symbol: char) -> Option<Self> {
+        match symbol {
+            'S' => Some(Self::Start),
+            'E' | 'G' => Some(Self::Goal),
+            'T' | '$' => Some(Self::Terminal),
+            _ => Terrain::from_symbol(symbol).map(Self::Terrain),
+        }
+    }
+}
+
+impl FromStr for Meaning {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        let refuse = |expected: &str| ReadError::new(format!("{} is no meaning: {expected}", quote(text)));
+        let cost = |text: &str| text.parse().ok().filter(|cost: &f64| *cost >= 0.0 && cost.is_finite());
+        let wall = |hardness: &str, price: &str| {
+            let hardness = hardness.parse().ok().filter(|&hardness| hardness > 0);
+            Ok::<_, ReadError>(Terrain::Wall {
+                hardness: hardness
+                    .ok_or_else(|| refuse("a hardness is a whole number from 1 to 4294967295"))?,
+                cost: cost(price).ok_or_else(|| refuse("a cost is a finite number from 0 up"))?,
+            })
+        };
+        let lower = text.to_ascii_lowercase();
+        let parts: Vec<_> = lower.splitn(3, ':').map(str::trim).collect();
+        Ok(Self::Terrain(match parts[..] {
+            ["start"] => return Ok(Self::Start),
+            ["goal"] => return Ok(Self::Goal),
+            ["terminal"] => return Ok(Self::Terminal),
+            ["floor"] => Terrain::FLOOR,
+            ["solid" | "inf"] => Terrain::Solid,
+            ["wall"] => Terrain::WALL,
+            ["wall", hardness] => wall(hardness, "1")?,
+            ["wall", hardness, price] => wall(hardness, price)?,
+            ["gate", pattern] => Terrain::Gate(pattern.parse()?),
+            _ => Terrain::Floor(cost(lower.trim()).ok_or_else(|| {
+                refuse("give a cost from 0 up, wall, wall:HARDNESS, solid, gate:PATTERN, start, goal or terminal")
+            })?),
+        }))
+    }
+}
+
+impl fmt::Display for Meaning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Start => f.write_str("start"),
+            Self::Goal => f.write_str("goal"),
+            Self::Terminal => f.write_str("terminal"),
+            Self::Terrain(Terrain::Floor(cost)) => write!(f, "{cost}"),
+            Self::Terrain(Terrain::Wall { cost: 1.0, hardness: 1 }) => f.write_str("wall"),
+            Self::Terrain(Terrain::Wall { cost: 1.0, hardness }) => write!(f, "wall:{hardness}"),
+            Self::Terrain(Terrain::Wall { cost, hardness }) => write!(f, "wall:{hardness}:{cost}"),
+            Self::Terrain(Terrain::Gate(pattern)) => write!(f, "gate:{pattern}"),
+            Self::Terrain(_) => f.write_str("solid"),
+        }
+    }
+}
+
+/// Meanings for symbols, on top of the usual ones. It prints and parses as `SYMBOL=MEANING,...`.
+///
+/// A symbol is a character, a word in a table, or a number, which matches by value in tables and rasters.
+/// `blank` stands for an empty cell of a table, and `true` and `false` for booleans.
+///
+/// ```
+/// use wallbreak_formats::Legend;
+///
+/// let legend: Legend = "~=5, D=gate:10, -1=solid".parse()?;
+/// assert_eq!(legend.to_string(), "-1=solid,D=gate:10,~=5");
+/// # Ok::<(), wallbreak_formats::ReadError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Legend {
+    /// By the bits of the number.
+    numbers: BTreeMap<u64, Meaning>,
+    words: BTreeMap<String, Meaning>,
+}
+
+impl Legend {
+    /// The symbol for an empty cell.
+    pub(crate) const BLANK: &str = "blank";
+
+    /// A legend that names no symbol.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Gives a symbol a meaning, in place of any that it had.
+    #[must_use]
+    pub fn with(mut self, symbol: &str, meaning: Meaning) -> Self {
+        self.insert(symbol, meaning);
+        self
+    }
+
+    /// Adds the symbols of another legend, whose meanings win.
+    #[must_use]
+    pub fn merge(mut self, other: Self) -> Self {
+        self.numbers.extend(other.numbers);
+        self.words.extend(other.words);
+        self
+    }
+
+    /// Whether it names no symbol.
+    pub fn is_empty(&self) -> bool {
+        self.numbers.is_empty() && self.words.is_empty()
+    }
+
+    fn insert(&mut self, symbol: &str, meaning: Meaning) -> Option<Meaning> {
+        match symbol.parse() {
+            Ok(number) => self.numbers.insert(key_of(number), meaning),
+            Err(_) => self.words.insert(spelling(symbol).to_owned(), meaning),
+        }
+    }
+
+    pub(crate) fn has_numbers(&self) -> bool {
+        !self.numbers.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn number(&self, number: f64) -> Option<&Meaning> {
+        self.numbers.get(&key_of(number))
+    }
+
+    pub(crate) fn word(&self, word: &str) -> Option<&Meaning> {
+        self.words.get(spelling(word))
+    }
+
+    /// What `true` or `false` means. To name one is enough: the other is then its opposite.
+    pub(crate) fn boolean(&self, value: bool) -> Option<Meaning> {
+        let named = |value: bool| {
+            self.word(if value { "true" } else { "false" }).or_else(|| self.number(u8::from(value).into()))
+        };
+        named(value).cloned().or_else(|| match named(!value)? {
+            Meaning::Terrain(Terrain::Floor(_)) => Some(Meaning::WALL),
+            _ => Some(Meaning::FLOOR),
+        })
+    }
+
+    /// Whether a cell of a table could be written so, with a meaning or without.
+    pub(crate) fn is_symbol(&self, text: &str) -> bool {
+        let usual = || text.parse().ok().and_then(Meaning::usual).is_some();
+        self.word(text).is_some() || usual() || text.parse::<f64>().is_ok() || as_boolean(text).is_some()
+    }
+
+    /// Whether a character has a meaning.
+    pub(crate) fn knows(&self, symbol: char) -> bool {
+        self.is_symbol(symbol.encode_utf8(&mut [0; 4]))
+    }
+}
+
+pub(crate) fn as_boolean(word: &str) -> Option<bool> {
+    [false, true].into_iter().find(|&value| word.eq_ignore_ascii_case(if value { "true" } else { "false" }))
+}
+
+/// One key for 0 and -0, and one for every NaN.
+#[inline]
+fn key_of(number: f64) -> u64 {
+    if number.is_nan() { f64::NAN } else { number + 0.0 }.to_bits()
+}
+
+fn spelling(word: &str) -> &str {
+    match as_boolean(word) {
+        Some(true) => "true",
+        Some(false) => "false",
+        None => word.trim_end_matches(EMOJI_SELECTOR),
+    }
+}
+
+impl FromStr for Legend {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        let mut legend = Self::new();
+        let mut rest = text;
+        while !rest.trim().is_empty() {
+            // The first character belongs to the symbol, even if it is a comma or an equals sign.
+            let entry = rest.char_indices().skip(1).find(|&(_, next)| next == '=' || next == ',');
+            let Some((end, '=')) = entry else {
+                let entry = quote(&rest[..entry.map_or(rest.len(), |(end, _)| end)]);
+                return Err(ReadError::new(format!("a legend is SYMBOL=MEANING,..., but {entry} has no =")));
+            };
+            let symbol = Some(rest[..end].trim()).filter(|symbol| !symbol.is_empty()).unwrap_or(" ");
+            let (meaning, after) = rest[end + 1..].split_once(',').unwrap_or((&rest[end + 1..], ""));
+            let meaning: Meaning = meaning.parse()?;
+            if legend.insert(symbol, meaning.clone()).is_some_and(|earlier| earlier != meaning) {
+                return Err(ReadError::new(format!("the legend gives {} two meanings", quote(symbol))));
+            }
+            rest = after;
+        }
+        Ok(legend)
+    }
+}
+
+impl fmt::Display for Legend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let numbers =
+            self.numbers.iter().map(|(&bits, meaning)| format!("{}={meaning}", f64::from_bits(bits)));
+        let words = self.words.iter().map(|(word, meaning)| format!("{word}={meaning}"));
+        f.write_str(&numbers.chain(words).collect::<Vec<_>>().join(","))
+    }
+}

@@ -1,0 +1,11 @@
+//! What all text formats share: encodings, lines, the cells of a line, and numbers.
+
+mod cells;
+mod encoding;
+mod lines;
+mod numbers;
+
+pub(crate) use cells::{Separator, is_padding, unquote};
+pub(crate) use encoding::decode;
+pub(crate) use lines::{Lines, Text};
+pub(crate) use numbers::NumberReader;
