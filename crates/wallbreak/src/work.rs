@@ -137,6 +137,16 @@ impl Meter {
         Ok(())
     }
 
+    /// The memory counted since the last restart.
+    pub fn claimed(&self) -> u64 {
+        self.claimed
+    }
+
+    /// Forgets what was claimed since [`claimed`](Self::claimed) gave this, for a search that starts over.
+    pub fn release_to(&mut self, claimed: u64) {
+        self.claimed = claimed;
+    }
+
     /// Makes `buffer` hold `len` copies of `value`.
     pub fn fill<T: Clone>(&mut self, buffer: &mut Vec<T>, len: usize, value: T) -> Result<(), Error> {
         buffer.clear();

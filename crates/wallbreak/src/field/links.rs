@@ -46,8 +46,7 @@ impl Links {
                     false => board.step(cell, direction),
                 };
                 let there = values.get(layers.index(next));
-                let is_tight = |step: f64| cost + step <= there * (1.0 + 4.0 * f64::EPSILON);
-                if there.is_finite() && step.is_some_and(|step| is_tight(step.cost)) {
+                if there.is_finite() && step.is_some_and(|step| cost + step.cost <= there) {
                     links.set(layers.index(next), source, Some(direction.opposite()));
                     queue.push_back(next);
                 }

@@ -1,20 +1,23 @@
 //! The answer to a question about every cell.
 
 mod links;
+mod sheet;
 mod values;
 
 use std::sync::OnceLock;
 
 pub(crate) use links::Links;
+pub(crate) use sheet::{BLOCK_CELLS, Cost, Draft, Sheet};
 pub(crate) use values::Values;
 
 use crate::board::Board;
 use crate::cell::{Cell, Direction};
 use crate::error::Error;
-use crate::grid::Grid;
+use crate::grid::{Grid, ones};
 use crate::query::FieldQuery;
 use crate::route::Status;
 use crate::rules::Rules;
+use crate::simd::{InstructionSet, vectorized};
 
 /// Every cell's least cost from the starts, or toward the goals.
 ///
@@ -40,6 +43,7 @@ pub struct Field {
     pub(crate) query: FieldQuery,
     pub(crate) status: Status,
     pub(crate) search: &'static str,
+    pub(crate) simd: InstructionSet,
     pub(crate) values: Values,
     /// Whether `values` has costs from inside walls, where no route starts.
     pub(crate) hides_walls: bool,
@@ -90,8 +94,14 @@ impl Field {
     }
 
     fn fill(&self, costs: &mut [f64]) {
-        for (row, costs) in costs.chunks_mut(self.grid.cols()).enumerate() {
-            costs.iter_mut().enumerate().for_each(|(col, cost)| *cost = self.cost(Cell::new(row, col)));
+        let layers = self.grid.layers();
+        for (row, costs) in costs.chunks_mut(layers.cols).enumerate() {
+            vectorized!(self.simd, _simd => self.values.write_row(row, costs));
+            if self.hides_walls {
+                for (costs, &walls) in costs.chunks_mut(64).zip(layers.walls.row(row)) {
+                    ones(walls).for_each(|col| costs[col] = f64::INFINITY);
+                }
+            }
         }
     }
 

@@ -1,13 +1,17 @@
-//! A field's numbers, in the width that its search works in.
+//! A field's numbers, in the form that its search works in.
 
+use super::sheet::Sheet;
+use crate::cell::Cell;
 use crate::error::Error;
 use crate::work::Meter;
 
-/// A cost for each cell, row after row.
+/// A cost for each cell.
 #[derive(Clone, Debug)]
 pub(crate) enum Values {
-    /// Infinity where there is no route.
+    /// Row after row, with infinity where there is no route. Empty if the search was stopped.
     Floats(Vec<f64>),
+    /// With the map's width.
+    Sheet(Sheet, usize),
 }
 
 impl Default for Values {
@@ -19,21 +23,51 @@ impl Default for Values {
 impl Values {
     /// Makes this `cells` floats, all infinite.
     pub fn reset_floats(&mut self, cells: usize, meter: &mut Meter) -> Result<&mut [f64], Error> {
-        let Self::Floats(floats) = self;
+        if let Self::Sheet(..) = self {
+            *self = Self::default();
+        }
+        let Self::Floats(floats) = self else { unreachable!("it was just made so") };
         meter.fill(floats, cells, f64::INFINITY)?;
         Ok(floats)
+    }
+
+    /// Makes this a sheet for a map of `cols` columns, which the caller resets.
+    pub fn sheet(&mut self, cols: usize) -> &mut Sheet {
+        if let Self::Floats(_) = self {
+            *self = Self::Sheet(Sheet::default(), cols);
+        }
+        let Self::Sheet(sheet, width) = self else { unreachable!("it was just made so") };
+        *width = cols;
+        sheet
     }
 
     /// The cost at a layer index: infinity where there is none.
     #[inline]
     pub fn get(&self, index: usize) -> f64 {
-        let Self::Floats(floats) = self;
-        floats.get(index).copied().unwrap_or(f64::INFINITY)
+        match self {
+            Self::Floats(floats) => floats.get(index).copied().unwrap_or(f64::INFINITY),
+            Self::Sheet(sheet, cols) => sheet.get(Cell::new(index / cols, index % cols)),
+        }
     }
 
-    /// The largest finite cost.
-    pub fn max(&self) -> f64 {
-        let Self::Floats(floats) = self;
-        floats.iter().copied().filter(|cost| cost.is_finite()).fold(0.0, f64::max)
+    /// Writes the costs of one of the map's rows.
+    #[inline(always)]
+    pub fn write_row(&self, row: usize, out: &mut [f64]) {
+        match self {
+            Self::Floats(floats) if floats.is_empty() => out.fill(f64::INFINITY),
+            Self::Floats(floats) => out.copy_from_slice(&floats[row * out.len()..][..out.len()]),
+            Self::Sheet(sheet, _) => sheet.write_row(row, out),
+        }
+    }
+
+    /// The largest finite cost, or any bound on it that is too small to be refused as an answer.
+    pub fn ceiling(&self) -> f64 {
+        match self {
+            Self::Floats(floats) => {
+                floats.iter().copied().filter(|cost| cost.is_finite()).fold(0.0, f64::max)
+            }
+            Self::Sheet(sheet, _) if sheet.ceiling < (1u64 << 51) as f64 => sheet.ceiling,
+            Self::Sheet(sheet, _) => sheet.max(),
+        }
     }
 }

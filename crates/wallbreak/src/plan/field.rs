@@ -9,11 +9,11 @@ use crate::grid::Grid;
 use crate::query::FieldQuery;
 use crate::route::Status;
 use crate::rules::Rules;
-use crate::search::{FieldJob, FieldSearch, general};
+use crate::search::{FieldJob, FieldSearch, general, spread};
 use crate::work::Workspace;
 
 /// The specialised searches. The first that applies is taken.
-const SEARCHES: &[FieldSearch] = &[];
+const SEARCHES: &[FieldSearch] = &[spread::FIELD];
 
 pub(crate) fn choose(job: &FieldJob, work: &Workspace) -> &'static FieldSearch {
     SEARCHES.iter().find(|search| !work.general_only && (search.applies)(job)).unwrap_or(&general::FIELD)
@@ -40,7 +40,7 @@ pub(crate) fn solve(
             (Status::after(halt)?, OnceLock::new())
         }
     };
-    board.check_answer(values.max())?;
+    board.check_answer(values.ceiling())?;
     let hides_walls = query.toward && board.budget > 0;
     Ok(Field {
         grid: grid.clone(),
@@ -48,6 +48,7 @@ pub(crate) fn solve(
         query,
         status,
         search: search.name,
+        simd: work.simd,
         values,
         hides_walls,
         links,

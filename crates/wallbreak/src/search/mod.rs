@@ -3,6 +3,7 @@
 
 pub(crate) mod general;
 pub(crate) mod regions;
+pub(crate) mod spread;
 pub(crate) mod steiner;
 
 use crate::board::{Board, Goals};

@@ -3,3 +3,4 @@
 mod oracle;
 
 mod mixes;
+mod spread;

@@ -1,0 +1,156 @@
+//! Fields and routes on the weighted grid: costs spread from the sources until no move lowers any.
+//!
+//! It applies when a move's cost depends on its two cells and its direction alone. That covers every corner
+//! rule, length and way of charging, and breaking without a limit, where a wall is just a dearer cell.
+//!
+//! Open ground is settled a [tile](tiles) at a time, in vectors. Corridors, which would fill one lane of a
+//! vector, and maps on which tiles keep waking each other, are settled a [cell](cells) at a time. Both only
+//! ever give a cell a neighbour's cost plus the move's, and stop when no move lowers a cost. That fixed point
+//! is Dijkstra's answer, bit for bit, in whatever order it was reached.
+//!
+//! Small whole costs are added as `u32`. If a sum comes within a move of 2^31, the search runs again in `f64`,
+//! which is exact up to the 2^53 at which the planner refuses the answer.
+
+mod aim;
+mod cells;
+mod corridors;
+mod lanes;
+mod relax;
+mod steps;
+mod tiles;
+mod trace;
+
+use std::mem;
+
+use aim::Aim;
+use steps::Steps;
+
+use super::general::Estimate;
+use super::{FieldJob, FieldSearch, Found, RouteJob, RouteSearch};
+use crate::board::{Board, Goals};
+use crate::cell::Cell;
+use crate::field::{Cost, Links, Sheet, Values};
+use crate::work::{Halt, Limits, Workspace};
+
+const NAME: &str = "spread";
+
+pub(crate) const FIELD: FieldSearch = FieldSearch { name: NAME, applies: |job| suits(job.board), run: field };
+
+/// A sheet is reserved for the whole map, so the very largest are left to the general search.
+pub(crate) const ROUTE: RouteSearch = RouteSearch {
+    name: NAME,
+    applies: |job| suits(job.board) && job.board.layers().cells() as u64 <= Limits::DEFAULT_MEMORY / 16,
+    run: route,
+};
+
+fn suits(board: &Board) -> bool {
+    let rules = board.rules;
+    let walls_are_dear_floor =
+        board.budget == u64::MAX && !rules.fewest_breaks && !rules.tradeoff && rules.price_of_break() < 1e280;
+    (board.budget == 0 || walls_are_dear_floor)
+        && board.riding.is_none()
+        && !board.is_timed()
+        && board.is_unobstructed()
+}
+
+fn field(job: &FieldJob, work: &mut Workspace, values: &mut Values) -> Result<Option<Links>, Halt> {
+    let spread = Spread { toward: job.toward, ..Spread::new(job.board, job.sources) };
+    spread.run(work, values.sheet(job.board.layers().cols)).map(|_| None)
+}
+
+fn route(job: &RouteJob, work: &mut Workspace) -> Result<Option<Found>, Halt> {
+    let spread = Spread { until: Some(job.goals), steered: true, ..Spread::new(job.board, job.starts) };
+    let mut sheet = mem::take(work.scratch.get::<Sheet>());
+    let end = spread.run(work, &mut sheet);
+    let sheet = &*{
+        let kept = work.scratch.get::<Sheet>();
+        *kept = sheet;
+        kept
+    };
+    let Some(end) = end? else { return Ok(None) };
+    let path = if job.wants_path { trace::path_to(job, sheet, end, &mut work.meter)? } else { Vec::new() };
+    Ok(Some(Found::new(sheet.get(end), path)))
+}
+
+/// The least costs from some sources, up to the board's `max_cost`.
+///
+/// It looks at costs, lengths and corner rules alone. Gates are floor, blocked cells are open, turns are free,
+/// and if the board's budget allows any break it allows all. So under those rules it gives a lower bound. It
+/// knows nothing of wall riding, and a cost that overflows reads as no route.
+#[derive(Clone, Copy)]
+pub(crate) struct Spread<'a> {
+    pub board: &'a Board<'a>,
+    /// Cells that can be entered.
+    pub sources: &'a [Cell],
+    /// What each source starts with, or nothing for all zeros.
+    pub start_costs: &'a [f64],
+    /// Whether the costs are those of routes to the sources.
+    pub toward: bool,
+    /// What each unit of a wall's hardness adds to a move into it.
+    pub break_price: f64,
+    /// Stops once the cheapest of these is known. Costs below its own are then exact; the others may be too
+    /// high, but are truly no lower than it.
+    pub until: Option<&'a Goals>,
+    /// Heads for `until`, as A* does. Only the cost of the goal that is found is then sure to be exact.
+    pub steered: bool,
+}
+
+impl<'a> Spread<'a> {
+    /// The whole field from sources that start at 0.
+    pub fn new(board: &'a Board<'a>, sources: &'a [Cell]) -> Self {
+        let break_price = board.rules.price_of_break();
+        Self { board, sources, start_costs: &[], toward: false, break_price, until: None, steered: false }
+    }
+
+    /// Overwrites the sheet, and gives the cheapest goal in `until` if one was reached.
+    pub fn run(&self, work: &mut Workspace, sheet: &mut Sheet) -> Result<Option<Cell>, Halt> {
+        let steps = Steps::new(self.board, self.toward, self.break_price);
+        let dearest_start = self.start_costs.iter().copied().fold(0.0, f64::max);
+        let ceiling = dearest_start + steps.dearest * steps.layers.cells() as f64;
+        let aim = self.settle(&steps, dearest_start, ceiling, work, sheet)?;
+        sheet.ceiling = ceiling;
+        Ok(aim.found)
+    }
+
+    /// Tries the quickest way first. An attempt that gives up returns its memory to the next.
+    fn settle(
+        &self,
+        steps: &Steps,
+        dearest_start: f64,
+        ceiling: f64,
+        work: &mut Workspace,
+        sheet: &mut Sheet,
+    ) -> Result<Aim<'a>, Halt> {
+        const WORD: f64 = <u32 as Cost>::NONE as f64;
+        let claimed = work.meter.claimed();
+        let mut in_tiles = tiles::fit(steps.layers) && (steps.breaks || !corridors::prevail(self.board));
+        let is_whole = steps.is_whole && self.start_costs.iter().all(|cost| cost.fract() == 0.0);
+        if in_tiles && is_whole && dearest_start + steps.dearest * 2048.0 < WORD {
+            let mut aim = self.aim();
+            in_tiles = tiles::settle::<u32>(steps, self.seeds(), &mut aim, work, sheet)?;
+            if in_tiles && (ceiling < WORD || sheet.max() + steps.dearest < WORD) {
+                return Ok(aim);
+            }
+            work.meter.release_to(claimed);
+        }
+        let mut aim = self.aim();
+        if in_tiles && tiles::settle::<f64>(steps, self.seeds(), &mut aim, work, sheet)? {
+            return Ok(aim);
+        }
+        work.meter.release_to(claimed);
+        let mut aim = self.aim();
+        cells::settle(steps, self.seeds(), &mut aim, work, sheet)?;
+        Ok(aim)
+    }
+
+    fn aim(&self) -> Aim<'a> {
+        let steer = self.until.filter(|_| self.steered);
+        let estimate = steer.map_or_else(Estimate::default, |goals| Estimate::new(self.board, goals));
+        Aim::new(self.board, self.until, estimate)
+    }
+
+    fn seeds(&self) -> impl Iterator<Item = (Cell, f64)> {
+        let costs = self.start_costs.iter().copied().chain(std::iter::repeat(0.0));
+        self.sources.iter().copied().zip(costs).filter(|&(_, cost)| cost <= self.board.max_cost)
+    }
+}

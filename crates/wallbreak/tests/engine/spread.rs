@@ -1,0 +1,158 @@
+//! Fields and routes on the weighted grid, on maps large enough for tiles.
+
+use fastrand::Rng;
+use wallbreak::{Cell, Diagonal, Error, FieldQuery, Grid, Limits, Query, Rules, Solver, Status, Terrain};
+
+use crate::oracle::random::{self, Palette, for_seeds, pick};
+use crate::oracle::{Case, Map, Mix, Question, Tile, check};
+
+/// Either side of the edges of tiles (7 or 15 apart), blocks (32) and words (64).
+fn size(rng: &mut Rng) -> (usize, usize) {
+    let (a, b) = (pick(rng, &[15, 16, 16, 17, 22, 23]), pick(rng, &[16, 17, 30, 31, 32, 33, 46, 64, 65]));
+    if rng.bool() { (a, b) } else { (b, a) }
+}
+
+fn weighted_case(rng: &mut Rng) -> Case {
+    loop {
+        let mut palette = Palette { gates: 0.0, ..Palette::random(rng) };
+        if rng.u8(..5) == 0 {
+            // Some of these vanish when added to the others.
+            palette.costs = pick(rng, &[&[0.0, 1e-300, 1e-17, 1.0][..], &[1e-9, 0.5, 1e9], &[1.0, 9e5]]);
+        }
+        let (size, any) = (size(rng), random::mix(rng));
+        let mix = Mix {
+            diagonal: any.diagonal,
+            diagonal_cost: any.diagonal_cost.or((any.cell_size.is_none() && rng.u8(..3) == 0).then_some(1.0)),
+            cell_size: any.cell_size,
+            mean: any.mean,
+            break_cost: (rng.u8(..4) == 0).then(|| pick(rng, &[0.0, 0.5, 4.0])),
+            ..Mix::default()
+        };
+        let map = palette.map(rng, size);
+        if let Some(question) = random::question(rng, &map, &mix) {
+            return Case { map, mix, question: Question { blocked: Vec::new(), ..question } };
+        }
+    }
+}
+
+#[test]
+fn fields_equal_the_naive_ones() {
+    let mut spread = 0;
+    for_seeds(150, |rng| spread += usize::from(check::field(&weighted_case(rng)).search() == "spread"));
+    assert!(spread >= 100, "only {spread} fields were spread");
+}
+
+#[test]
+fn routes_equal_the_naive_ones() {
+    let mut spread = 0;
+    for_seeds(200, |rng| spread += usize::from(check::route(&weighted_case(rng)).search() == "spread"));
+    assert!(spread >= 60, "only {spread} routes were spread");
+}
+
+#[test]
+fn a_used_solver_answers_as_a_new_one() {
+    let mut solver = Solver::new();
+    for_seeds(60, |rng| {
+        let Case { map, mix, question } = weighted_case(rng);
+        let (grid, rules, query) = (map.grid(), mix.rules(), question.field_query());
+        solver = std::mem::take(&mut solver).limits(Limits::new().max_work(rng.u64(..500)));
+        solver.route(&grid, &rules, &question.query()).unwrap();
+        solver = std::mem::take(&mut solver).limits(Limits::new());
+        let route = |solver: &mut Solver| solver.route(&grid, &rules, &question.query()).unwrap();
+        assert_eq!(route(&mut solver), route(&mut Solver::new()));
+        let field = solver.field(&grid, &rules, &query).unwrap();
+        assert_eq!(field.to_vec(), Solver::new().field(&grid, &rules, &query).unwrap().to_vec());
+        solver.recycle(field);
+    });
+}
+
+/// One corridor that winds down the map, between rows of `bank`.
+fn snake(side: usize, lane: f64, bank: &Tile) -> Map {
+    Map::from_fn(side, side, |cell| {
+        let gap = if cell.row % 4 == 1 { side - 1 } else { 0 };
+        if cell.row % 2 == 0 || cell.col == gap { Tile::Floor(lane) } else { bank.clone() }
+    })
+}
+
+#[test]
+fn whole_costs_stay_exact_past_31_bits() {
+    let (side, lane) = (121, 999_999.0);
+    let wide = Map::from_fn(side, side, |cell| {
+        let gap = if cell.row % 6 == 2 { side - 1 } else { 0 };
+        if cell.row % 3 < 2 || cell.col == gap { Tile::Floor(lane) } else { Tile::Solid }
+    });
+    let (grid, start) = (wide.grid(), Cell::new(0, 0));
+    let query = FieldQuery::new([start]);
+    let expected = Solver::new().general_only().field(&grid, &Rules::new(), &query).unwrap();
+    let end = Cell::new(side - 1, 60);
+    assert!(expected.cost(end) > f64::from(u32::MAX) && expected.cost(end).is_finite());
+    assert_eq!(grid.field(start, &Rules::new()).unwrap().to_vec(), expected.to_vec());
+    assert_eq!(grid.route(start, end, &Rules::new()).unwrap().cost(), expected.cost(end));
+}
+
+#[test]
+fn sums_from_2_to_the_53_are_refused() {
+    let grid = Grid::from_fn(20, 20, |_| Terrain::Floor(3e14)).unwrap();
+    assert!(matches!(grid.field(Cell::new(0, 0), &Rules::new()), Err(Error::CostTooLarge { .. })));
+    assert_eq!(grid.field(Cell::new(10, 10), &Rules::new()).unwrap().cost(Cell::new(0, 0)), 6e15);
+}
+
+#[test]
+fn directions_tell_apart_large_costs_that_differ_by_one() {
+    // From the right, the way through the 2 is met first, and is dearer by one part in 4e15.
+    let rows = [[4e15, 1.0, 2.0], [f64::INFINITY, 1.0, 1.0], [f64::INFINITY, 1.0, 1.0]];
+    let map = Map::from_fn(3, 3, |cell| match rows[cell.row][cell.col] {
+        f64::INFINITY => Tile::Solid,
+        cost => Tile::Floor(cost),
+    });
+    let question = Question { toward: true, ..Question::new(Cell::new(0, 0), Cell::new(0, 0)) };
+    check::field(&Case { map, mix: Mix::default(), question });
+}
+
+#[test]
+fn hostile_maps_take_work_in_proportion_to_their_size() {
+    let (side, mut rng) = (160, Rng::with_seed(1));
+    let turned = |map: Map| Map::from_fn(side, side, |cell| map.at(Cell::new(cell.col, cell.row)).clone());
+    let maps = [
+        snake(side, 1.0, &Tile::Solid),
+        snake(side, 1.0, &Tile::Floor(1e5)),
+        turned(snake(side, 0.5, &Tile::Floor(1e5))),
+        Map::from_fn(side, side, |_| Tile::Floor(10f64.powf(rng.f64() * 60.0 - 30.0))),
+        // Each column is cheaper than the last, so every cost is undercut again and again.
+        Map::from_fn(side, side, |cell| Tile::Floor(0.8f64.powi(cell.col as i32))),
+        Map::from_fn(8, side * side / 8, |_| Tile::Floor(10f64.powf(rng.f64() * 12.0))),
+    ];
+    for (map, diagonal) in maps.iter().flat_map(|map| [(map, Diagonal::Never), (map, Diagonal::Strict)]) {
+        let (grid, rules) = (map.grid(), Rules::new().diagonal(diagonal));
+        let field =
+            |mut solver: Solver| solver.field(&grid, &rules, &FieldQuery::new([Cell::new(0, 0)])).unwrap();
+        let found = field(Solver::new().limits(Limits::new().max_work(70 * map.tiles.len() as u64)));
+        assert_eq!(found.status(), Status::Found, "{map:?}");
+        assert!(found.to_vec() == field(Solver::new().general_only()).to_vec(), "{map:?}");
+    }
+}
+
+#[test]
+fn short_questions_on_a_large_map_take_little_work() {
+    let mut grid = Grid::new(2000, 2000).unwrap();
+    grid.set(Cell::new(1000, 1005), Terrain::Floor(9.0)).unwrap();
+    let (start, rules) = (Cell::new(1000, 1000), Rules::new().diagonal(Diagonal::Strict));
+    let mut solver = Solver::new().limits(Limits::new().max_work(10_000));
+    let route = solver.route(&grid, &rules, &Query::new(start, Cell::new(1000, 1010))).unwrap();
+    assert_eq!((route.search(), route.path().len()), ("spread", 11));
+    let field = solver.field(&grid, &rules, &FieldQuery::new([start]).max_cost(10.0)).unwrap();
+    assert_eq!([990, 989].map(|row| field.cost(Cell::new(row, 1000))), [10.0, f64::INFINITY]);
+}
+
+#[test]
+fn limits_stop_a_field() {
+    let grid = Grid::from_fn(200, 200, |cell| Terrain::Floor(2.0 + (cell.col % 3) as f64)).unwrap();
+    let field = |limits| {
+        Solver::new().limits(limits).field(&grid, &Rules::new(), &FieldQuery::new([Cell::new(0, 0)]))
+    };
+    let stopped = field(Limits::new().max_work(1000)).unwrap();
+    assert_eq!(stopped.status(), Status::OutOfWork);
+    assert!(stopped.to_vec().iter().all(|cost| cost.is_infinite()));
+    assert_eq!(field(Limits::new().cancel_when(|| true)).unwrap().status(), Status::Cancelled);
+    assert!(matches!(field(Limits::new().max_memory(100_000)), Err(Error::MemoryLimit { .. })));
+}
