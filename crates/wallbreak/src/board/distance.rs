@@ -26,6 +26,17 @@ impl Window {
         Self { rows: cell.row..cell.row + 1, cols: cell.col..cell.col + 1 }
     }
 
+    /// The least window that holds some cells, of which there is at least one.
+    pub fn around(cells: impl Iterator<Item = Cell>) -> Self {
+        let span = |a: Range<usize>, b: Range<usize>| a.start.min(b.start)..a.end.max(b.end);
+        let join = |a: Self, b: Self| Self { rows: span(a.rows, b.rows), cols: span(a.cols, b.cols) };
+        cells.map(Self::of).reduce(join).unwrap_or(Self { rows: 0..0, cols: 0..0 })
+    }
+
+    pub fn cells(&self) -> usize {
+        self.rows.len() * self.cols.len()
+    }
+
     /// The least window on the map that holds every cell within `reach` of this one.
     pub fn grown(&self, reach: f64, sides: [f64; 2], layers: &Layers) -> Self {
         let grow = |range: &Range<usize>, side: f64, end: usize| {

@@ -84,15 +84,9 @@ impl Goals {
 
     /// A few windows that together hold every cell on which a route may end.
     pub fn windows(&self, board: &Board) -> Vec<Window> {
-        let mut windows: Vec<_> = match self.cells[..] {
-            [first, .., last] if self.cells.len() > FEW => {
-                let cols = self.cells.iter().map(|cell| cell.col);
-                let (left, right) =
-                    cols.fold((usize::MAX, 0), |(left, right), col| (left.min(col), right.max(col)));
-                vec![Window { rows: first.row..last.row + 1, cols: left..right + 1 }]
-            }
-            _ => self.cells.iter().map(|&cell| Window::of(cell)).collect(),
-        };
+        let cells = self.cells.iter().copied();
+        let mut windows =
+            if cells.len() > FEW { vec![Window::around(cells)] } else { cells.map(Window::of).collect() };
         if self.outside {
             windows.extend([0, self.rows - 1].map(|row| Window { rows: row..row + 1, cols: 0..self.cols }));
             windows.extend([0, self.cols - 1].map(|col| Window { rows: 0..self.rows, cols: col..col + 1 }));

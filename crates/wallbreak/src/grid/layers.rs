@@ -102,6 +102,10 @@ impl Layers {
         Cell::new(index / self.cols, index % self.cols)
     }
 
+    pub fn is_on_edge(&self, cell: Cell) -> bool {
+        cell.row == 0 || cell.col == 0 || cell.row == self.rows - 1 || cell.col == self.cols - 1
+    }
+
     /// The cells of the map's edge, each once.
     pub fn edge(&self) -> impl Iterator<Item = Cell> + use<> {
         let (rows, cols) = (self.rows, self.cols);

@@ -15,8 +15,8 @@ pub use builder::GridBuilder;
 pub(crate) use census::{Census, CostRange};
 pub(crate) use derived::{Cache, Derived, Edit};
 pub(crate) use layers::Layers;
-pub(crate) use numbers::Numbers;
-pub(crate) use plane::{Plane, columns_in_word, ones};
+pub(crate) use numbers::{Numbers, with_numbers};
+pub(crate) use plane::{Plane, columns_in_word, ones, pack};
 
 use crate::cell::Cell;
 use crate::error::Error;
@@ -83,7 +83,7 @@ impl Grid {
         let mut bits = Vec::new();
         Self::by_rows(rows, cols, |builder, row| {
             bits.clear();
-            bits.extend(walls[row * cols..][..cols].chunks(64).map(|run| builder::pack(run, |wall| wall)));
+            bits.extend(walls[row * cols..][..cols].chunks(64).map(|run| pack(run, |wall| wall)));
             builder.push_bits(&all, &bits)
         })
     }

@@ -109,3 +109,15 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
         },
     )
 }
+
+/// A bit for each of up to 64 values.
+#[inline]
+pub(crate) fn pack<T: Copy>(values: &[T], is_set: impl Fn(T) -> bool) -> u64 {
+    let mut flags = [0u8; 64];
+    for (flag, &value) in flags.iter_mut().zip(values) {
+        *flag = is_set(value).into();
+    }
+    // The product gathers the low bits of eight bytes in its top byte.
+    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight))
+}

@@ -3,12 +3,12 @@
 use crate::error::Error;
 use crate::grid::Grid;
 use crate::route::Status;
-use crate::search::{FoundTree, TreeJob, TreeSearch, steiner};
+use crate::search::{FoundTree, TreeJob, TreeSearch, flood, steiner};
 use crate::tree::{Tree, TreeQuery};
 use crate::work::Workspace;
 
 /// The specialised searches. The first that applies is taken.
-const SEARCHES: &[TreeSearch] = &[];
+const SEARCHES: &[TreeSearch] = &[flood::TREE];
 
 pub(crate) fn solve(grid: &Grid, query: &TreeQuery, work: &mut Workspace) -> Result<Tree, Error> {
     let job = checked(grid, query)?;

@@ -1,6 +1,8 @@
 //! The searches. The general one answers every question; each of the others says when it applies, and then
 //! gives the same cost sooner.
 
+pub(crate) mod budget;
+pub(crate) mod flood;
 pub(crate) mod general;
 pub(crate) mod regions;
 pub(crate) mod spread;

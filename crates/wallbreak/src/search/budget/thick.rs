@@ -1,0 +1,207 @@
+//! Advances a thick front, a tile of 8 × 8 cells at a time.
+//!
+//! Only tiles next to a change are looked at, and only those from which a goal can still be reached in time.
+
+use std::mem;
+
+use fearless_simd::prelude::*;
+
+use super::area::{Area, Lane, TILE};
+use crate::board::Window;
+use crate::cell::Cell;
+use crate::error::Error;
+use crate::work::Meter;
+
+/// Set in the gap of a tile that is queued, or part of the border, which puts it past any slack.
+const QUEUED: u32 = 1 << 31;
+/// The cells on a tile's north, east, south and west sides.
+const SIDES: [u64; 4] = [0xFF, 0x8080_8080_8080_8080, 0xFF << 56, 0x0101_0101_0101_0101];
+
+/// The cells of one tile that one tick improved.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Change {
+    pub tile: u32,
+    pub cells: u64,
+    /// The low and the high bit of the direction in which each was entered, if the path is wanted.
+    ways: [u64; 2],
+}
+
+impl Change {
+    pub fn way_into(&self, cell: usize) -> Option<usize> {
+        let [is_changed, low, high] =
+            [self.cells, self.ways[0], self.ways[1]].map(|bits| (bits >> cell & 1) as usize);
+        (is_changed == 1).then_some(high << 1 | low)
+    }
+}
+
+/// How one tick is run.
+#[derive(Clone, Copy)]
+pub(super) struct TickRules {
+    pub toll: u32,
+    pub is_open: bool,
+    pub wants_ways: bool,
+    /// The ticks that are left after this one.
+    pub slack: u64,
+}
+
+#[derive(Default)]
+pub(super) struct ThickFront<L> {
+    strip: usize,
+    /// For each tile, the fewest moves from it to a goal.
+    gaps: Vec<u32>,
+    /// The tiles for the next tick. The buffer has room for all, so that a push needs no branch.
+    queue: Vec<u32>,
+    queued: usize,
+    /// Tiles with a wall that will improve at the next open tick. They may repeat.
+    waiting: Vec<u32>,
+    changes: Vec<Change>,
+    changed: usize,
+    /// The new numbers of the changed tiles, held back until every tile has read the old ones.
+    staged: Vec<L>,
+}
+
+impl<L: Lane> ThickFront<L> {
+    pub fn reset(&mut self, area: &Area, goals: &Window, meter: &mut Meter) -> Result<(), Error> {
+        (self.strip, self.queued, self.changed) = (area.strip, 0, 0);
+        self.waiting.clear();
+        meter.at_least(&mut self.queue, area.tiles())?;
+        meter.fill(&mut self.gaps, area.tiles(), QUEUED)?;
+        // A tile's distance to the goals is its top left cell's distance to them, stretched by a tile.
+        let stretched = Window {
+            rows: goals.rows.start.saturating_sub(7)..goals.rows.end,
+            cols: goals.cols.start.saturating_sub(7)..goals.cols.end,
+        };
+        let gap = |corner: Cell| stretched.gap(corner).into_iter().sum::<usize>() as u32;
+        area.inner_tiles().for_each(|(tile, corner)| self.gaps[tile] = gap(corner));
+        Ok(())
+    }
+
+    /// Forgets the queue, as the front has become thin.
+    pub fn clear(&mut self) {
+        let queued = mem::take(&mut self.queued);
+        self.queue[..queued].iter().for_each(|&tile| self.gaps[tile as usize] &= !QUEUED);
+        self.changed = 0;
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.queued
+    }
+
+    #[inline(always)]
+    pub fn has_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    /// The tiles that the last tick changed.
+    #[inline(always)]
+    pub fn changes(&self) -> &[Change] {
+        &self.changes[..self.changed]
+    }
+
+    /// Queues the tiles that a change to some cells of a tile bears on.
+    #[inline(always)]
+    pub fn wake(&mut self, tile: usize, cells: u64, slack: u64) {
+        self.queue_if(tile, true, slack);
+        for (neighbour, side) in
+            [tile - 1, tile + self.strip, tile + 1, tile - self.strip].into_iter().zip(SIDES)
+        {
+            self.queue_if(neighbour, cells & side != 0, slack);
+        }
+    }
+
+    #[inline(always)]
+    fn queue_if(&mut self, tile: usize, wanted: bool, slack: u64) {
+        let gap = &mut self.gaps[tile];
+        let queues = wanted & (*gap <= slack.min(u64::from(QUEUED) - 1) as u32);
+        *gap |= u32::from(queues) << 31;
+        self.queue[self.queued] = tile as u32;
+        self.queued += usize::from(queues);
+    }
+
+    /// Runs one tick, and returns how many tiles it looked at and how many cells it improved.
+    #[inline(always)]
+    pub fn tick<S: Simd>(
+        &mut self,
+        simd: S,
+        numbers: &mut [L],
+        rules: TickRules,
+        meter: &mut Meter,
+    ) -> Result<[usize; 2], Error> {
+        if rules.is_open {
+            while let Some(tile) = self.waiting.pop() {
+                self.queue_if(tile as usize, true, rules.slack);
+            }
+        }
+        let (queued, mut waiting) = (mem::take(&mut self.queued), self.waiting.len());
+        if self.changes.len() < queued {
+            meter.grow(&mut self.changes, queued, Change::default())?;
+            meter.grow(&mut self.staged, queued * TILE, L::default())?;
+        }
+        crate::work::reserve(&mut self.waiting, queued)?;
+        self.waiting.resize(waiting + queued, 0);
+        let mut changed = 0;
+        for &tile in &self.queue[..queued] {
+            self.gaps[tile as usize] &= !QUEUED;
+            let staged = &mut self.staged[changed * TILE..][..TILE];
+            let (change, waits) = advance(simd, numbers, tile, self.strip * TILE, rules, staged);
+            (self.changes[changed], self.waiting[waiting]) = (change, tile);
+            changed += usize::from(change.cells != 0);
+            waiting += usize::from(waits);
+        }
+        self.waiting.truncate(waiting);
+        self.changed = changed;
+        let mut improved = 0;
+        for at in 0..changed {
+            let Change { tile, cells, .. } = self.changes[at];
+            numbers[tile as usize * TILE..][..TILE].copy_from_slice(&self.staged[at * TILE..][..TILE]);
+            self.wake(tile as usize, cells, rules.slack);
+            improved += cells.count_ones() as usize;
+        }
+        Ok([queued, improved])
+    }
+}
+
+/// Writes a tile's numbers after one tick to `staged`. Also says whether a wall in it waits for an open tick.
+#[inline(always)]
+fn advance<S: Simd, L: Lane>(
+    simd: S,
+    numbers: &[L],
+    tile: u32,
+    strip: usize,
+    rules: TickRules,
+    staged: &mut [L],
+) -> (Change, bool) {
+    let lanes = L::Vector::<S>::LEN;
+    let splat = |number| L::Vector::<S>::splat(simd, L::of(number));
+    let mask = |bits| <L::Vector<S> as SimdBase<S>>::Mask::from_bitmask(simd, bits);
+    let (mut change, mut waits) = (Change { tile, ..Change::default() }, false);
+    for first in (0..TILE).step_by(lanes) {
+        let at = tile as usize * TILE + first;
+        let near = &numbers[at - 8..][..lanes + 16];
+        let load = |cells: &[L], offset: usize| L::Vector::<S>::from_slice(simd, &cells[offset..][..lanes]);
+        let old = load(near, 8);
+        let west = mask(SIDES[3]).select(load(numbers, at + 7 - strip), load(near, 7));
+        let east = mask(SIDES[1]).select(load(numbers, at + strip - 7), load(near, 9));
+        // Adding 2 wraps solid round to the bottom, and the low bit makes a wall offer what floor does.
+        let offer = |number: L::Vector<S>| (number + L::of(2)) | L::of(1);
+        let (south, west, north, east) =
+            (offer(load(near, 16)), offer(west), offer(load(near, 0)), offer(east));
+        let (upright, level) = (south.max(north), west.max(east));
+        let best = upright.max(level);
+        let is_wall = (old & L::of(1)).simd_eq(splat(1));
+        let if_open =
+            best.saturating_sub(is_wall.select(splat(rules.toll.wrapping_add(3)), splat(3))).max(old);
+        let new = if rules.is_open { if_open } else { is_wall.select(old, if_open) };
+        new.store_slice(&mut staged[first..][..lanes]);
+        change.cells |= new.simd_ne(old).to_bitmask() << first;
+        waits |= !rules.is_open && new.simd_ne(if_open).any_true();
+        if rules.wants_ways {
+            let is_level = best.simd_ne(upright);
+            let is_back = is_level.select(best.simd_ne(west), best.simd_ne(south));
+            change.ways[0] |= is_level.to_bitmask() << first;
+            change.ways[1] |= is_back.to_bitmask() << first;
+        }
+    }
+    (change, waits)
+}

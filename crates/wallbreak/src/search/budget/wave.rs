@@ -1,0 +1,198 @@
+//! One wave: all routes at once, tick by tick, by whichever front is quicker at the time.
+
+use fearless_simd::Simd;
+
+use super::area::{self, Area, Lane, TILE};
+use super::history::History;
+use super::thick::{ThickFront, TickRules};
+use super::thin::{Steps, ThinFront};
+use super::{Arrival, Clock};
+use crate::board::Window;
+use crate::grid::ones;
+use crate::search::RouteJob;
+use crate::simd::vectorized;
+use crate::work::{Halt, Meter, Workspace};
+
+/// The open ticks between two looks at how thick the front is.
+const REVIEW_INTERVAL: u32 = 32;
+/// A thick front turns thin below this many improved cells for each tile that it looks at.
+const THIN_BELOW: f64 = 1.5;
+/// A thin front turns thick above this many cells for each tile that it touches.
+const THICK_ABOVE: usize = 6;
+
+/// A search for a route that stays in a window and arrives by a deadline.
+pub(super) struct Trial<'a> {
+    pub job: &'a RouteJob<'a>,
+    pub clock: Clock<'a>,
+    /// `None` for no limit.
+    pub budget: Option<u64>,
+    pub window: Window,
+    pub deadline: u64,
+    /// Whether the deadline rules out most of the window, which only a thick front can make use of.
+    pub is_narrow: bool,
+    /// Whether no wave has run for this question yet.
+    pub is_first: bool,
+}
+
+#[derive(Default)]
+struct Buffers<L> {
+    numbers: Vec<L>,
+    /// The area that `numbers` shows.
+    area: Area,
+    thick: ThickFront<L>,
+    thin: ThinFront,
+    history: History,
+}
+
+pub(super) fn search(trial: &Trial, work: &mut Workspace) -> Result<Option<Arrival>, Halt> {
+    // What one wave claims, the next one uses again.
+    let claimed = work.meter.claimed();
+    let fits_bytes = trial.budget.unwrap_or(0) <= <u8 as Lane>::MAX_BUDGET;
+    let arrival = if fits_bytes { search_with::<u8>(trial, work) } else { search_with::<u16>(trial, work) };
+    work.meter.release_to(claimed);
+    arrival
+}
+
+fn search_with<L: Lane>(trial: &Trial, work: &mut Workspace) -> Result<Option<Arrival>, Halt> {
+    let (job, set, meter) = (trial.job, work.simd, &mut work.meter);
+    let Buffers::<L> { numbers, area, thick, thin, history } = work.scratch.get();
+    let is_drawn = std::mem::replace(area, Area::new(&trial.window)) == *area && !trial.is_first;
+    let numbers = area.numbers(numbers, meter)?;
+    meter.spend(area.tiles())?;
+    vectorized!(set, simd => if is_drawn { area::forget(numbers) } else { area.draw(simd, job.board.layers(), numbers) });
+    thick.reset(area, &Window::around(job.goals.cells.iter().copied()), meter)?;
+    thin.clear();
+    history.clear();
+    for &start in job.starts {
+        let (place, number) = (area.place(start), 2 * (trial.budget.unwrap_or(0) as u32 + 1));
+        numbers[place] = L::of(number);
+        thin.push(place, number, meter)?;
+    }
+    let goals =
+        job.goals.cells.iter().filter(|&&goal| job.board.can_enter(goal)).map(|&goal| area.place(goal));
+    let mut wave = Wave {
+        trial,
+        numbers,
+        goals: goals.collect(),
+        toll: if trial.budget.is_some() { 1 } else { u32::MAX },
+        ticks: 0,
+        history: job.wants_path.then_some(&mut *history),
+        meter,
+    };
+    let mut end = wave.arrival(true).unwrap_or(End::Switch);
+    while end == End::Switch {
+        for entry in thin.entries() {
+            thick.wake(entry.place() / TILE, 1 << (entry.place() % TILE), trial.deadline);
+        }
+        end = vectorized!(set, simd => wave.run_thick(simd, thick))?;
+        if end == End::Switch {
+            thin.clear();
+            for change in thick.changes() {
+                for place in ones(change.cells).map(|cell| change.tile as usize * TILE + cell) {
+                    thin.push(place, wave.numbers[place].into(), wave.meter)?;
+                }
+            }
+            thick.clear();
+            end = wave.run_thin(thin, &Steps::new(area))?;
+        }
+    }
+    let (End::Arrived(place), ticks) = (end, wave.ticks) else { return Ok(None) };
+    let path =
+        if job.wants_path { history.path(area, area.cell_at(place), ticks, meter)? } else { Vec::new() };
+    Ok(Some(Arrival { ticks, path }))
+}
+
+/// Why a front stopped.
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    /// At the goal with this place.
+    Arrived(usize),
+    NoRoute,
+    /// The other front would be quicker. This comes only after an open tick, when nothing waits.
+    Switch,
+}
+
+struct Wave<'a, L> {
+    trial: &'a Trial<'a>,
+    numbers: &'a mut [L],
+    goals: Vec<usize>,
+    /// What a wall takes off a number: a level less and the wall's bit more, or with no limit just that bit.
+    toll: u32,
+    ticks: u64,
+    history: Option<&'a mut History>,
+    meter: &'a mut Meter,
+}
+
+impl<L: Lane> Wave<'_, L> {
+    /// Begins the next tick at which anything can move, and says whether walls may be broken in it.
+    #[inline(always)]
+    fn next_tick(&mut self, is_moving: bool, has_waiting: bool) -> Option<bool> {
+        let mut delay = self.trial.clock.delay(self.ticks);
+        if !is_moving {
+            self.ticks += delay.replace(0).filter(|_| has_waiting)?;
+        }
+        self.ticks += 1;
+        (self.ticks <= self.trial.deadline).then_some(delay == Some(0))
+    }
+
+    /// A wall's number may have been written ahead of time, so it counts only after an open tick.
+    #[inline(always)]
+    fn arrival(&self, was_open: bool) -> Option<End> {
+        let is_reached = |number: u32| number > 1 && (was_open || number % 2 == 0);
+        self.goals.iter().find(|&&goal| is_reached(self.numbers[goal].into())).map(|&goal| End::Arrived(goal))
+    }
+
+    #[inline(always)]
+    fn run_thick<S: Simd>(&mut self, simd: S, front: &mut ThickFront<L>) -> Result<End, Halt> {
+        let (mut open_ticks, mut tiles, mut cells) = (0, 0, 0);
+        while let Some(is_open) = self.next_tick(front.len() > 0, front.has_waiting()) {
+            let (wants_ways, slack) = (self.history.is_some(), self.trial.deadline - self.ticks);
+            let rules = TickRules { toll: self.toll, is_open, wants_ways, slack };
+            let [looked_at, improved] = front.tick(simd, self.numbers, rules, self.meter)?;
+            self.meter.spend(looked_at)?;
+            if let Some(history) = &mut self.history {
+                history.record(self.ticks, &[], front.changes(), self.meter)?;
+            }
+            if let Some(end) = self.arrival(is_open) {
+                return Ok(end);
+            }
+            (open_ticks, tiles, cells) =
+                (open_ticks + u32::from(is_open), tiles + looked_at, cells + improved);
+            if open_ticks == REVIEW_INTERVAL {
+                if !self.trial.is_narrow && (cells as f64) < THIN_BELOW * tiles as f64 {
+                    return Ok(End::Switch);
+                }
+                (open_ticks, tiles, cells) = (0, 0, 0);
+            }
+        }
+        Ok(End::NoRoute)
+    }
+
+    #[inline(never)]
+    fn run_thin(&mut self, front: &mut ThinFront, steps: &Steps) -> Result<End, Halt> {
+        let (mut open_ticks, mut tiles) = (0, Vec::new());
+        while let Some(is_open) = self.next_tick(!front.entries().is_empty(), front.has_waiting()) {
+            self.meter.spend(front.entries().len())?;
+            front.tick(self.numbers, steps, self.toll, is_open, self.meter)?;
+            if let Some(history) = &mut self.history {
+                history.record(self.ticks, front.entries(), &[], self.meter)?;
+            }
+            if let Some(end) = self.arrival(is_open) {
+                return Ok(end);
+            }
+            open_ticks += u32::from(is_open);
+            // Counting tiles takes a sort, so it is done less often.
+            if open_ticks == 4 * REVIEW_INTERVAL {
+                open_ticks = 0;
+                tiles.clear();
+                tiles.extend(front.entries().iter().map(|entry| entry.place() / TILE));
+                tiles.sort_unstable();
+                tiles.dedup();
+                if front.entries().len() > THICK_ABOVE * tiles.len() {
+                    return Ok(End::Switch);
+                }
+            }
+        }
+        Ok(End::NoRoute)
+    }
+}
