@@ -2,5 +2,6 @@
 
 mod oracle;
 
+mod kernels;
 mod mixes;
 mod spread;
