@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use crate::{Kind, Map, Result};
 
-const USAGE: &str = "options: [--maps DIR] [--map PART_OF_NAME]... [--job PART_OF_NAME]... [--quick]";
+const USAGE: &str =
+    "options: [--maps DIR] [--map PART_OF_NAME]... [--job PART_OF_NAME]... [--python PATH] [--quick]";
 
 /// What to measure.
 #[derive(Debug, Default)]
@@ -12,6 +13,8 @@ pub struct Options {
     folder: Option<PathBuf>,
     maps: Vec<String>,
     jobs: Vec<String>,
+    /// `--python`: an interpreter that has the Python peers. Without one, they are left out.
+    pub python: Option<PathBuf>,
     /// `--quick`: few questions and few runs, for a rough figure.
     pub quick: bool,
 }
@@ -26,6 +29,7 @@ impl Options {
                 "--maps" => options.folder = Some(value()?.into()),
                 "--map" => options.maps.push(value()?),
                 "--job" => options.jobs.push(value()?),
+                "--python" => options.python = Some(value()?.into()),
                 "--quick" => options.quick = true,
                 _ => return Err(format!("unknown option {arg}; {USAGE}").into()),
             }
