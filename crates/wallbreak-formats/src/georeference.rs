@@ -12,8 +12,15 @@ pub(crate) struct CoordinateSystem {
     pub epsg: Option<u16>,
     /// The text of a `.prj` file.
     pub wkt: Option<String>,
-    /// GeoTIFF's key directory, with the numbers and the text that it points into.
-    pub geo_keys: Option<(Vec<u16>, Vec<f64>, String)>,
+    pub geo_keys: Option<GeoKeys>,
+}
+
+/// GeoTIFF's key directory, with the numbers and the text that it points into.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct GeoKeys {
+    pub directory: Vec<u16>,
+    pub numbers: Vec<f64>,
+    pub text: String,
 }
 
 /// An affine transform between cells and world coordinates.
@@ -53,6 +60,11 @@ impl Georeference {
     /// The EPSG code of the coordinate system, if the file gives one.
     pub fn epsg(&self) -> Option<u32> {
         self.system.epsg.map(u32::from)
+    }
+
+    /// The coordinate system as well-known text, if a `.prj` file gave it so.
+    pub fn wkt(&self) -> Option<&str> {
+        self.system.wkt.as_deref()
     }
 
     /// The centre of a cell.

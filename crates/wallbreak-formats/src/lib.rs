@@ -10,7 +10,9 @@ mod options;
 mod picture;
 mod queries;
 mod read;
+mod summary;
 mod text;
+pub mod write;
 
 pub use error::{Place, ReadError};
 pub use format::Format;
@@ -20,3 +22,4 @@ pub use map::Map;
 pub use options::{Decimal, ReadOptions};
 pub use picture::{Picture, Screen, Symbol};
 pub use queries::{Length, Queries};
+pub use summary::Summary;
