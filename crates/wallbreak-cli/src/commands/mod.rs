@@ -1,6 +1,7 @@
 //! The subcommands, a file each.
 
 mod completions;
+mod info;
 mod judge;
 
 use clap::{Parser, Subcommand};
@@ -27,6 +28,8 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 enum Command {
+    /// Say how a map file is read: its format, size, cells, marks and regions
+    Info(info::Args),
     /// Solve a Baekjoon problem's input, and print what the judge expects
     Judge(judge::Args),
     /// Print a script that completes wallbreak's flags in a shell
@@ -37,6 +40,7 @@ impl Cli {
     pub fn run(self) -> Outcome {
         let global = &self.global;
         match self.command {
+            Command::Info(args) => args.run(),
             Command::Judge(args) => args.run(global),
             Command::Completions(args) => args.run(),
         }

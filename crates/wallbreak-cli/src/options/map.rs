@@ -1,0 +1,97 @@
+//! MAP, and the flags that say how to read it.
+
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use clap::Args;
+use wallbreak_formats::{Decimal, Format, Legend, Map, Meaning, ReadOptions};
+
+use crate::failure::Failure;
+use crate::output;
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Reading the map")]
+pub struct MapArgs {
+    /// A text map, table, picture, ROS map, raster, array or Tiled map; or - for standard input
+    #[arg(help_heading = None::<&str>)]
+    map: PathBuf,
+
+    /// Read it as chars, table, json, movingai, png, pgm, ros, npy, asc, geotiff or tiled
+    #[arg(long)]
+    format: Option<Format>,
+
+    /// What symbols or numbers mean: a cost, wall, wall:HARDNESS, solid, gate:PATTERN, start, goal or terminal
+    #[arg(long, value_name = "SYMBOL=MEANING,...", allow_hyphen_values = true)]
+    legend: Vec<Legend>,
+
+    /// Text: the map starts after exactly this many lines
+    #[arg(long, value_name = "N")]
+    skip_lines: Option<usize>,
+
+    /// Table: leave out this many cells at the start of each row
+    #[arg(long, value_name = "N")]
+    skip_columns: Option<usize>,
+
+    /// Table: whether a point or a comma starts the fraction of a number
+    #[arg(long, value_name = "point|comma")]
+    decimal: Option<Decimal>,
+
+    /// Picture: grey levels below this, from 0 to 255, are wall [default: 128]
+    #[arg(long, value_name = "LEVEL", allow_negative_numbers = true)]
+    threshold: Option<f64>,
+
+    /// Picture: swap dark and light
+    #[arg(long)]
+    invert: bool,
+
+    /// Picture: each pixel is floor, and costs its grey level
+    #[arg(long, alias = "gray-cost")]
+    grey_cost: bool,
+
+    /// ROS map: what unknown cells are, such as floor, wall or a cost [default: solid]
+    #[arg(long, value_name = "MEANING")]
+    unknown: Option<Meaning>,
+
+    /// Tiled map: this layer's tiles are walls, or with a property, are the ones read. Repeat it for more
+    #[arg(long, value_name = "NAME")]
+    layer: Vec<String>,
+
+    /// Tiled map: tiles on which this property is true are walls
+    #[arg(long, value_name = "NAME")]
+    wall_property: Option<String>,
+
+    /// Tiled map: tiles that have this property cost its value
+    #[arg(long, value_name = "NAME")]
+    cost_property: Option<String>,
+}
+
+impl MapArgs {
+    /// Reads the map, and says on standard error what the user should know of how.
+    pub fn load(&self) -> Result<Map, Failure> {
+        let (path, options) = (&self.map, self.options());
+        let map = if path.as_os_str() == "-" {
+            let mut bytes = Vec::new();
+            io::stdin().read_to_end(&mut bytes).map_err(|error| Failure::file(path, error))?;
+            Map::from_bytes(&bytes, None, &options)
+                .map_err(|error| Failure::read_in(path, &*bytes, &error))?
+        } else {
+            Map::open(path, &options).map_err(|error| Failure::read(path, &error))?
+        };
+        map.notes().iter().for_each(output::note);
+        Ok(map)
+    }
+
+    fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::new().invert(self.invert).grey_cost(self.grey_cost);
+        options = self.format.into_iter().fold(options, ReadOptions::format);
+        options = self.legend.iter().cloned().fold(options, ReadOptions::legend);
+        options = self.skip_lines.into_iter().fold(options, ReadOptions::skip_lines);
+        options = self.skip_columns.into_iter().fold(options, ReadOptions::skip_columns);
+        options = self.decimal.into_iter().fold(options, ReadOptions::decimal);
+        options = self.threshold.into_iter().fold(options, ReadOptions::threshold);
+        options = self.unknown.iter().cloned().fold(options, ReadOptions::unknown);
+        options = self.layer.iter().fold(options, ReadOptions::layer);
+        options = self.wall_property.iter().fold(options, ReadOptions::wall_property);
+        self.cost_property.iter().fold(options, ReadOptions::cost_property)
+    }
+}
