@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
-use wallbreak::Error;
+use wallbreak::{Error, Violation};
 use wallbreak_formats::{Place, ReadError};
 
 use crate::output;
@@ -112,6 +112,15 @@ impl From<Error> for Failure {
             Error::MemoryLimit { .. } => format!("{error}; --max-memory sets the limit"),
             _ => error.to_string(),
         })
+    }
+}
+
+impl From<Violation> for Failure {
+    fn from(violation: Violation) -> Self {
+        match violation {
+            Violation::Question(error) => error.into(),
+            _ => Self::new(violation),
+        }
     }
 }
 

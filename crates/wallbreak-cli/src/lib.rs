@@ -2,8 +2,11 @@
 
 // Each module imports only from those above it.
 mod output;
+mod words;
 
 mod failure;
+
+mod files;
 
 mod options;
 

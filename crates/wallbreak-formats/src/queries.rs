@@ -221,7 +221,7 @@ fn read_table_line(
 }
 
 /// A whole number from 0 up, which a spreadsheet or NumPy may have written as `3.0`, `3,00` or `3.0e+00`.
-fn whole(text: Text, cell: &str) -> Result<usize, ReadError> {
+pub(crate) fn whole(text: Text, cell: &str) -> Result<usize, ReadError> {
     let as_float = || {
         // `1.000` may be a thousand.
         let grouped =

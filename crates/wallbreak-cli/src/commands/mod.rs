@@ -1,8 +1,14 @@
 //! The subcommands, a file each.
 
+mod batch;
 mod completions;
+mod connect;
+mod field;
 mod info;
 mod judge;
+mod matrix;
+mod route;
+mod verify;
 
 use clap::{Parser, Subcommand};
 
@@ -28,6 +34,18 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 enum Command {
+    /// Find the cheapest way from any start to any goal
+    Route(route::Args),
+    /// Find every cell's least cost from the starts, or toward the goals
+    Field(field::Args),
+    /// Find the cheapest set of cells that joins all terminals
+    Connect(connect::Args),
+    /// Find the costs of many routes on one map
+    Batch(batch::Args),
+    /// Find the cost from each of some points to each other
+    Matrix(matrix::Args),
+    /// Check that anyone's route is legal and optimal
+    Verify(verify::Args),
     /// Say how a map file is read: its format, size, cells, marks and regions
     Info(info::Args),
     /// Solve a Baekjoon problem's input, and print what the judge expects
@@ -40,6 +58,12 @@ impl Cli {
     pub fn run(self) -> Outcome {
         let global = &self.global;
         match self.command {
+            Command::Route(args) => args.run(global),
+            Command::Field(args) => args.run(global),
+            Command::Connect(args) => args.run(global),
+            Command::Batch(args) => args.run(global),
+            Command::Matrix(args) => args.run(global),
+            Command::Verify(args) => args.run(global),
             Command::Info(args) => args.run(),
             Command::Judge(args) => args.run(global),
             Command::Completions(args) => args.run(),

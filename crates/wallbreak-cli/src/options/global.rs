@@ -24,8 +24,11 @@ pub struct Global {
 
 impl Global {
     pub fn solver(&self) -> Solver {
-        let limits = Limits::new().max_memory(self.max_memory.unwrap_or(Limits::DEFAULT_MEMORY));
-        Solver::new().limits(limits).instruction_set(self.chosen_set())
+        Solver::new().limits(self.limits()).instruction_set(self.chosen_set())
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits::new().max_memory(self.max_memory.unwrap_or(Limits::DEFAULT_MEMORY))
     }
 
     /// Under `--verbose`, names the search that gave an answer.
@@ -35,7 +38,7 @@ impl Global {
         }
     }
 
-    fn chosen_set(&self) -> InstructionSet {
+    pub fn chosen_set(&self) -> InstructionSet {
         self.instruction_set.unwrap_or_else(InstructionSet::best)
     }
 }

@@ -1,0 +1,79 @@
+//! `wallbreak batch`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use wallbreak::{Diagonal, Rules};
+use wallbreak_formats::{Length, Queries};
+
+use crate::failure::{Exit, Failure, Outcome};
+use crate::options::{BATCH, BatchArgs, Global, MapArgs};
+use crate::words::{Cost, count};
+use crate::{files, output};
+
+/// A failed check names no more queries than this.
+const MISMATCHES_NAMED: usize = 10;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  wallbreak batch arena.map arena.map.scen --check
+  wallbreak batch costs.csv queries.csv --diagonal cut --threads 4 > answers.csv")]
+pub struct Args {
+    #[command(flatten)]
+    map: MapArgs,
+
+    /// CSV of from_row,from_col,to_row,to_col; or a Moving AI .scen, which makes `--diagonal strict` the default
+    queries: PathBuf,
+
+    /// Compare the costs with the lengths in the .scen, and exit 1 if any differs
+    #[arg(long, help_heading = BATCH)]
+    check: bool,
+
+    #[command(flatten)]
+    batch: BatchArgs,
+}
+
+impl Args {
+    pub fn run(self, global: &Global) -> Outcome {
+        let map = self.map.load()?;
+        let queries = files::read(&self.queries, |bytes| {
+            let queries = Queries::from_bytes(bytes)?;
+            queries.check_fit(map.grid()).map(|()| queries)
+        })?;
+        let (pairs, lengths) = (queries.pairs(), queries.lengths());
+        if self.check && lengths.is_none() {
+            return Err(Failure::file(
+                &self.queries,
+                "--check needs a Moving AI .scen, as only that has lengths",
+            ));
+        }
+        let diagonal = if lengths.is_some() { Diagonal::Strict } else { Diagonal::Never };
+        let rules = self.batch.rules.rules_over(Rules::new().diagonal(diagonal))?;
+        let costs = self.batch.run((map.grid(), &rules), global, pairs.len(), |batch| batch.costs(pairs))?;
+        output::print(|out| {
+            writeln!(out, "from_row,from_col,to_row,to_col,cost")?;
+            let mut rows = pairs.iter().zip(&costs);
+            rows.try_for_each(|((start, goal), &cost)| writeln!(out, "{start},{goal},{}", Cost(cost)))
+        })?;
+        Ok(lengths.filter(|_| self.check).map_or(Exit::Answer, |lengths| check(&queries, lengths, &costs)))
+    }
+}
+
+fn check(queries: &Queries, lengths: &[Length], costs: &[f64]) -> Exit {
+    let wrong: Vec<_> = (0..costs.len()).filter(|&at| !lengths[at].matches(costs[at])).collect();
+    for &at in wrong.iter().take(MISMATCHES_NAMED) {
+        let (line, (start, goal)) = (queries.lines()[at], queries.pairs()[at]);
+        let [cost, length] = [costs[at], lengths[at].value()].map(Cost);
+        output::error(format_args!(
+            "line {line}: from {start} to {goal} costs {cost}, but the scenario says {length}"
+        ));
+    }
+    let all = count(costs.len(), "cost");
+    if wrong.is_empty() {
+        output::note(format_args!("check passed: {all} checked, and none differs from the scenario"));
+        return Exit::Answer;
+    }
+    output::error(format_args!("check failed: the scenario differs on {} of {all}", wrong.len()));
+    Exit::No
+}

@@ -1,0 +1,100 @@
+//! `wallbreak field`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use wallbreak::{Direction, Field};
+use wallbreak_formats::{Map, Picture, write};
+
+use crate::failure::{Exit, Failure, Outcome};
+use crate::options::{Global, MapArgs, OUTPUT, PictureArgs, QUESTION, QuestionArgs, RuleArgs};
+use crate::{files, output};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+The costs are printed as CSV, unless -o, --show or --image is given.
+
+Examples:
+  wallbreak field maze.txt --from 0,0 --max-cost 20 --show
+  wallbreak field costs.asc --from 40,25 --diagonal strict --step-cost mean -o travel.asc
+  wallbreak field level.txt --toward --to 9,9 --directions steps.csv -o heat.png")]
+pub struct Args {
+    #[command(flatten)]
+    map: MapArgs,
+
+    #[command(flatten)]
+    question: QuestionArgs,
+
+    /// Give each floor cell the cost of a route from it to the nearest goal
+    #[arg(long, help_heading = QUESTION)]
+    toward: bool,
+
+    #[command(flatten)]
+    rules: RuleArgs,
+
+    /// Write the costs as .csv, .npy or .asc, or as a heat map in .png or .svg
+    #[arg(short, long, value_name = "FILE", help_heading = OUTPUT)]
+    #[arg(value_parser = files::ending_in(&["csv", "npy", "asc", "png", "svg"]))]
+    output: Option<PathBuf>,
+
+    /// With --toward, write each cell's next step (n, ne, e, ...) as CSV. It is empty where there is none
+    #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
+    directions: Option<PathBuf>,
+
+    #[command(flatten)]
+    pictures: PictureArgs,
+}
+
+impl Args {
+    pub fn run(self, global: &Global) -> Outcome {
+        self.check_flags()?;
+        let rules = self.rules.rules()?;
+        let map = self.map.load()?;
+        files::check([&self.output, &self.directions, &self.pictures.image], &map)?;
+        let places = self.question.places(&map);
+        let field =
+            global.solver().field(map.grid(), &rules, &self.question.field_query(&places, self.toward))?;
+        global.report_search(field.search());
+        if let Some(path) = &self.directions {
+            let steps = field.directions()?;
+            files::write(path, &map, |out| write_directions(out, steps, map.grid().cols()))?;
+        }
+        let picture = Picture::of_field(&field).blocked(places.blocked);
+        let picture = if self.toward { picture.goals(places.goals) } else { picture.starts(places.starts) };
+        match &self.output {
+            Some(path) => write_costs(path, &map, &field, &picture)?,
+            None if self.pictures.wanted() => {}
+            None => output::print(|out| write::field_csv(out, &field))?,
+        }
+        self.pictures.draw(&picture, &map, false)?;
+        Ok(Exit::Answer)
+    }
+
+    fn check_flags(&self) -> Result<(), Failure> {
+        Err(Failure::new(match self.toward {
+            true if !self.question.from.is_empty() => {
+                "--from cannot be used with --toward: every cell is then a start; give goals with --to"
+            }
+            false if !self.question.to.is_empty() => "--to needs --toward: a field from starts has no goal",
+            false if self.directions.is_some() => "--directions needs --toward: they lead to goals",
+            _ => return Ok(()),
+        }))
+    }
+}
+
+fn write_costs(path: &Path, map: &Map, field: &Field, picture: &Picture) -> Result<(), Failure> {
+    match files::extension(path).as_str() {
+        "csv" => files::write(path, map, |out| write::field_csv(out, field)),
+        "npy" => files::write(path, map, |out| write::field_npy(out, field)),
+        "asc" => files::write(path, map, |out| write::field_asc(out, field, map.georeference())),
+        _ => PictureArgs::write_image(path, picture, map),
+    }
+}
+
+fn write_directions(out: &mut impl Write, steps: &[Option<Direction>], cols: usize) -> io::Result<()> {
+    steps.chunks(cols).try_for_each(|row| {
+        let names: Vec<_> = row.iter().map(|step| step.map_or("", Direction::name)).collect();
+        // A line of nothing would be skipped by CSV readers.
+        writeln!(out, "{}", if names == [""] { "\"\"".into() } else { names.join(",") })
+    })
+}

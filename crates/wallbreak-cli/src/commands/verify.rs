@@ -1,0 +1,67 @@
+//! `wallbreak verify`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use wallbreak::{Cell, Claim, Verdict, Violation};
+use wallbreak_formats::read_claim;
+
+use crate::failure::{Exit, Outcome};
+use crate::options::{Global, MapArgs, Places, RouteArgs};
+use crate::{files, output};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  wallbreak verify maze.txt answer.json --breaks 2
+  ./my-solver maze.txt | wallbreak verify maze.txt - --from 0,0 --to 9,9")]
+pub struct Args {
+    #[command(flatten)]
+    map: MapArgs,
+
+    /// An answer as `route --json` prints it, or - for standard input. Only "path" is needed
+    answer: PathBuf,
+
+    #[command(flatten)]
+    route: RouteArgs,
+}
+
+impl Args {
+    pub fn run(self, global: &Global) -> Outcome {
+        let rules = self.route.rules()?;
+        let map = self.map.load()?;
+        let claim = files::read(&self.answer, read_claim)?;
+        let mut places = self.route.question.places(&map);
+        borrow_ends(&mut places, &claim);
+        let verdict = global.solver().verify(map.grid(), &rules, &self.route.query(&places), &claim)?;
+        output::print(|out| match &verdict {
+            Verdict::Right if claim.path().is_empty() => writeln!(out, "Right: there is no route."),
+            Verdict::Right => writeln!(out, "Right: the path is legal, and no route is better."),
+            Verdict::Illegal(violation) => writeln!(out, "Wrong: {}.", with_signs(violation)),
+            _ => writeln!(out, "Wrong: {verdict}."),
+        })?;
+        Ok(if verdict == Verdict::Right { Exit::Answer } else { Exit::No })
+    }
+}
+
+/// Where neither a flag nor the map gives a start or a goal, takes the path's own.
+fn borrow_ends(places: &mut Places, claim: &Claim) {
+    let (Some(&start), Some(&end)) = (claim.path().first(), claim.path().last()) else { return };
+    if places.starts.is_empty() {
+        output::note(format_args!("no start is given or marked, so it is the path's first cell, {start}"));
+        places.starts.push(start);
+    }
+    if places.goals.is_empty() && !places.outside {
+        output::note(format_args!("no goal is given or marked, so it is the path's last cell, {end}"));
+        places.goals.push(end);
+    }
+}
+
+/// A violation, with a cell above or left of the map written as the answer wrote it.
+fn with_signs(violation: &Violation) -> String {
+    let (Violation::IllegalStep { to: cell, .. } | Violation::WrongStart { cell }) = violation else {
+        return violation.to_string();
+    };
+    let Cell { row, col } = cell;
+    violation.to_string().replace(&cell.to_string(), &format!("{},{}", row.cast_signed(), col.cast_signed()))
+}

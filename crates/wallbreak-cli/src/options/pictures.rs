@@ -1,0 +1,47 @@
+//! The flags that ask for a picture of the answer.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use wallbreak_formats::{Map, Picture};
+
+use crate::failure::Failure;
+use crate::{files, output};
+
+pub const OUTPUT: &str = "Output";
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = OUTPUT)]
+pub struct PictureArgs {
+    /// Draw the answer on the map, in the terminal
+    #[arg(long)]
+    pub show: bool,
+
+    /// Draw it in a .png or .svg file
+    #[arg(long, value_name = "FILE", value_parser = files::ending_in(&["png", "svg"]))]
+    pub image: Option<PathBuf>,
+}
+
+impl PictureArgs {
+    pub fn wanted(&self) -> bool {
+        self.show || self.image.is_some()
+    }
+
+    /// Draws what was asked for. Where standard output is `taken` by data, the text goes to standard error.
+    pub fn draw(&self, picture: &Picture, map: &Map, taken: bool) -> Result<(), Failure> {
+        if self.show && taken {
+            let text = picture.to_text(output::screen().color(output::has_color(&io::stderr())));
+            // There is nowhere left to report a failure of standard error.
+            let _ = io::stderr().write_all(text.as_bytes());
+        } else if self.show {
+            output::print(|out| out.write_all(picture.to_text(output::screen()).as_bytes()))?;
+        }
+        self.image.as_ref().map_or(Ok(()), |path| Self::write_image(path, picture, map))
+    }
+
+    pub fn write_image(path: &Path, picture: &Picture, map: &Map) -> Result<(), Failure> {
+        let image = if files::extension(path) == "svg" { picture.to_svg().into() } else { picture.to_png() };
+        files::write(path, map, |out| out.write_all(&image))
+    }
+}

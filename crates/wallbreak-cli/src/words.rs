@@ -1,0 +1,39 @@
+//! Numbers and lists as they are printed.
+
+use std::fmt::{self, Display, Formatter};
+
+use wallbreak::Cell;
+
+/// A cost that reads back as the same number: an integer if it is whole, and `inf` for none.
+pub struct Cost(pub f64);
+
+impl Display for Cost {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let plain = self.0 == 0.0 || (1e-5..1e16).contains(&self.0);
+        if plain { write!(f, "{}", self.0) } else { write!(f, "{:e}", self.0) }
+    }
+}
+
+/// Cells as a JSON list of `[row,col]`.
+pub struct JsonCells<'a>(pub &'a [Cell]);
+
+impl Display for JsonCells<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str("[")?;
+        for (index, cell) in self.0.iter().enumerate() {
+            write!(f, "{}[{cell}]", if index > 0 { "," } else { "" })?;
+        }
+        f.write_str("]")
+    }
+}
+
+/// A cost for people, without the noise of rounding in its last digits.
+pub fn rounded(cost: f64) -> Cost {
+    Cost(if cost.fract() == 0.0 { cost } else { format!("{cost:.12e}").parse().unwrap_or(cost) })
+}
+
+/// `1 move` or `2 moves`.
+pub fn count(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}

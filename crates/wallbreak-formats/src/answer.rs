@@ -1,0 +1,100 @@
+//! Reads anyone's answer to a question about one route, in the JSON that `wallbreak route --json` prints.
+
+use serde_json::Value;
+use wallbreak::{Cell, Claim, Status};
+
+use crate::error::{Place, ReadError};
+use crate::read::{Input, as_text};
+
+/// Reads a JSON object with `path` or `status`, and any of `cost`, `breaks`, `broken` and `tradeoff`. Other keys
+/// are passed over. A negative row or column wraps round, and so lies on no map.
+///
+/// ```
+/// use wallbreak::{Cell, Claim};
+///
+/// let claim = wallbreak_formats::read_claim(br#"{"cost": 1, "path": [[0, 0], [0, 1]]}"#)?;
+/// assert_eq!(claim, Claim::new([Cell::new(0, 0), Cell::new(0, 1)]).cost(1.0));
+/// # Ok::<(), wallbreak_formats::ReadError>(())
+/// ```
+pub fn read_claim(bytes: &[u8]) -> Result<Claim, ReadError> {
+    // Python writes the cost of no route as `Infinity`. The padding keeps the columns right.
+    let answer: Value = as_text(Input::from_bytes(bytes), |text| {
+        serde_json::from_str(&text.0.replace("Infinity", "null    ")).map_err(|error| {
+            let place = Place { line: error.line() as u64, column: error.column().max(1) as u64 };
+            let cause = error.to_string();
+            ReadError::at(
+                place,
+                format!("this is not JSON: {}", cause.split(" at line ").next().unwrap_or(&cause)),
+            )
+        })
+    })?;
+    let given = |key| answer.get(key).filter(|value| !value.is_null());
+    let status = given("status").map(status).transpose()?;
+    let mut claim = match given("path") {
+        Some(path) => Claim::new(list("path", path, CELL, cell)?),
+        None if status == Some(Status::Unreachable) => Claim::new([]),
+        None => {
+            return Err(ReadError::new(
+                r#"expected a route's answer: an object with a "path", or the "status" "unreachable""#,
+            ));
+        }
+    };
+    if let Some(status) = status {
+        claim = claim.status(status);
+    }
+    if let Some(cost) = answer.get("cost") {
+        let number = if cost.is_null() { Some(f64::INFINITY) } else { cost.as_f64() };
+        claim = claim.cost(number.ok_or_else(|| wrong("cost", "a number"))?);
+    }
+    if let Some(breaks) = given("breaks") {
+        claim = claim.breaks(count(breaks).ok_or_else(|| wrong("breaks", "a whole number from 0 up"))?);
+    }
+    if let Some(broken) = given("broken") {
+        claim = claim.broken(list("broken", broken, CELL, cell)?);
+    }
+    if let Some(tradeoff) = given("tradeoff") {
+        let point = |point: &Value| Some((count(point.get("breaks")?)?, point.get("cost")?.as_f64()?));
+        claim = claim.tradeoff(list("tradeoff", tradeoff, r#"{"breaks": N, "cost": X}"#, point)?);
+    }
+    Ok(claim)
+}
+
+const CELL: &str = "[row, col], in whole numbers";
+
+fn wrong(key: &str, expected: &str) -> ReadError {
+    ReadError::new(format!("{key} must be {expected}"))
+}
+
+fn status(value: &Value) -> Result<Status, ReadError> {
+    let mut known = [Status::Found, Status::Partial, Status::Unreachable].into_iter();
+    known
+        .find(|status| value == status.name())
+        .ok_or_else(|| wrong("status", r#""found", "partial" or "unreachable""#))
+}
+
+fn list<T>(
+    key: &str,
+    value: &Value,
+    expected: &str,
+    read: impl Fn(&Value) -> Option<T>,
+) -> Result<Vec<T>, ReadError> {
+    let items = value.as_array().ok_or_else(|| wrong(key, "a list"))?.iter().enumerate();
+    items.map(|(at, item)| read(item).ok_or_else(|| wrong(&format!("{key}[{at}]"), expected))).collect()
+}
+
+/// A whole number, which an array of floats may have given as `3.0`.
+fn whole(value: &Value) -> Option<i64> {
+    value.as_i64().or_else(|| {
+        value.as_f64().filter(|&number| number as i64 as f64 == number).map(|number| number as i64)
+    })
+}
+
+fn count(value: &Value) -> Option<u64> {
+    whole(value)?.try_into().ok()
+}
+
+fn cell(value: &Value) -> Option<Cell> {
+    let [row, col] = value.as_array()?.as_slice() else { return None };
+    let index = |value| isize::try_from(whole(value)?).ok().map(isize::cast_unsigned);
+    Some(Cell::new(index(row)?, index(col)?))
+}
