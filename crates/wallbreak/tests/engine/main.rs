@@ -2,6 +2,13 @@
 
 mod oracle;
 
+mod explain;
+mod extremes;
 mod kernels;
+mod limits;
 mod mixes;
+mod repeatable;
+mod replay;
 mod spread;
+mod traps;
+mod wrong_solvers;

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use wallbreak::{Cell, Diagonal, Direction, FieldQuery, Grid, Query, Rules, StepCost, Terrain};
+use wallbreak::{
+    Cell, Diagonal, Direction, Error, Field, FieldQuery, Grid, Query, Route, Rules, Solver, StepCost, Terrain,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Tile {
@@ -39,6 +41,21 @@ impl Map {
     pub fn from_fn(rows: usize, cols: usize, tile: impl FnMut(Cell) -> Tile) -> Self {
         let tiles = (0..rows * cols).map(|index| Cell::new(index / cols, index % cols)).map(tile).collect();
         Self { rows, cols, tiles }
+    }
+
+    /// Rows parted by `/`, of `.`, `#`, `*` and digits; `H` for a wall of hardness 2; and `d` and `n` for gates
+    /// that are open by day (`10`) and by night (`01`).
+    pub fn parse(text: &str) -> Self {
+        let rows: Vec<_> = text.split('/').map(str::as_bytes).collect();
+        Self::from_fn(rows.len(), rows[0].len(), |cell| match rows[cell.row][cell.col] {
+            b'.' => Tile::Floor(1.0),
+            b'#' => Tile::Wall(1.0, 1),
+            b'H' => Tile::Wall(1.0, 2),
+            b'*' => Tile::Solid,
+            b'd' => Tile::Gate("10".into()),
+            b'n' => Tile::Gate("01".into()),
+            digit => Tile::Floor(char::from(digit).to_digit(10).unwrap().into()),
+        })
     }
 
     pub fn index(&self, cell: Cell) -> usize {
@@ -184,4 +201,22 @@ pub struct Case {
     pub map: Map,
     pub mix: Mix,
     pub question: Question,
+}
+
+impl Case {
+    /// From the top left cell to the bottom right one.
+    pub fn across(map: Map, mix: Mix) -> Self {
+        let question = Question::new(Cell::new(0, 0), Cell::new(map.rows - 1, map.cols - 1));
+        Self { map, mix, question }
+    }
+
+    /// The engine's route, unchecked.
+    pub fn route(&self, solver: &mut Solver, grid: &Grid) -> Result<Route, Error> {
+        solver.route(grid, &self.mix.rules(), &self.question.query())
+    }
+
+    /// The engine's field, unchecked, and without `tradeoff`, which is for routes.
+    pub fn field(&self, solver: &mut Solver, grid: &Grid) -> Result<Field, Error> {
+        solver.field(grid, &self.mix.rules().tradeoff(false), &self.question.field_query())
+    }
 }

@@ -82,8 +82,7 @@ impl<'a> World<'a> {
         let lengths: Vec<_> = gates.chain(&mix.break_when).map(|pattern| pattern.len() as u64).collect();
         let period = (1..).find(|ticks| lengths.iter().all(|length| ticks % length == 0)).unwrap();
         let (costs, by_wall) = Default::default();
-        let mut world =
-            Self { case, map: drawn.clone(), costs, by_wall, period, may_wait: !lengths.is_empty() };
+        let mut world = Self { case, map: drawn.clone(), costs, by_wall, period, may_wait: false };
 
         let measured = mix.radius.is_some() || mix.avoid_walls.is_some();
         let walls: Vec<_> = drawn.cells().filter(|&cell| measured && !drawn.at(cell).is_floor()).collect();
@@ -106,6 +105,8 @@ impl<'a> World<'a> {
             world.by_wall.push(by_wall);
             world.costs.push(cost);
         }
+        let has_gate = world.map.tiles.iter().any(|tile| matches!(tile, Tile::Gate(_)));
+        world.may_wait = has_gate || mix.break_when.is_some();
         case.question.blocked.iter().for_each(|&cell| world.map.set(cell, Tile::Solid));
         world
     }
@@ -198,7 +199,19 @@ impl<'a> World<'a> {
 
     pub fn allows(&self, breaks: u64, cost: f64) -> bool {
         self.case.mix.breaks.is_none_or(|most| breaks <= most)
-            && self.case.question.max_cost.is_none_or(|most| at_most(cost, most))
+            && self.case.question.max_cost.is_none_or(|most| self.costs_at_most(cost, most))
+    }
+
+    /// Exact costs are never taken for equal just because they are large.
+    fn costs_at_most(&self, a: f64, b: f64) -> bool {
+        at_most(a, b) && (a - b < 0.5 || !self.is_exact())
+    }
+
+    /// Adds an entry with no fewer breaks than those before it, if it lowers the cost.
+    fn extend(&self, front: &mut Front, (breaks, cost): (u64, f64)) {
+        if front.last().is_none_or(|&(_, last)| !self.costs_at_most(last, cost)) {
+            front.push((breaks, cost));
+        }
     }
 
     /// All states, in the order of [`number`](Self::number).
@@ -252,7 +265,7 @@ impl<'a> World<'a> {
             }
             least[at] = cost;
             if goals.is_none() || self.map.at(cell).is_floor() && at == self.number(self.start(cell)) {
-                extend(&mut fronts[self.map.index(cell)], (breaks, cost));
+                self.extend(&mut fronts[self.map.index(cell)], (breaks, cost));
             }
             for &(to, step, more) in &edges[at] {
                 heap.push(Reverse((breaks + more, (cost + step).to_bits(), to)));
@@ -293,7 +306,7 @@ impl<'a> World<'a> {
         let mut all: Front = ends.iter().flat_map(|&end| fronts[self.map.index(end)].clone()).collect();
         all.sort_by_key(|&(breaks, cost)| (breaks, cost.to_bits()));
         let mut front = Front::new();
-        all.into_iter().for_each(|entry| extend(&mut front, entry));
+        all.into_iter().for_each(|entry| self.extend(&mut front, entry));
         Best { status, ends, choice: self.choose(&front), front }
     }
 
@@ -305,12 +318,5 @@ impl<'a> World<'a> {
         mix.diagonal == Diagonal::Never
             && mix.avoid_walls.is_none()
             && self.costs.iter().chain(&lengths).chain(&prices).all(|number| number.fract() == 0.0)
-    }
-}
-
-/// Adds an entry with no fewer breaks than those before it, if it lowers the cost.
-fn extend(front: &mut Front, (breaks, cost): (u64, f64)) {
-    if front.last().is_none_or(|&(_, last)| !at_most(last, cost)) {
-        front.push((breaks, cost));
     }
 }

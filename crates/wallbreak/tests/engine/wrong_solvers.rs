@@ -1,0 +1,115 @@
+//! The random cases and their judge must catch each of these mistakes, or passing them would mean little.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
+
+use fastrand::Rng;
+use wallbreak::{Cell, Diagonal, Solver, Status};
+
+use crate::oracle::check::{Claim, Judge};
+use crate::oracle::naive::{State, Walk, World};
+use crate::oracle::{Case, Tile, random};
+
+/// Whether the judge rejects any answer to the cases that the engine itself must pass.
+fn is_caught(fits: impl Fn(&Case) -> bool, solve: impl Fn(&Case) -> Option<Claim>) -> bool {
+    (0..3000).map(|seed| random::case(&mut Rng::with_seed(seed))).filter(fits).any(|case| {
+        let judge = Judge::new(&case);
+        solve(&case).is_some_and(|claim| judge.route(&judge.world.route(), &claim).is_err())
+    })
+}
+
+#[test]
+fn a_solver_that_misreads_a_rule_is_caught() {
+    type Misreading = (&'static str, fn(&mut Case));
+    let misreadings: [Misreading; 14] = [
+        ("cuts corners", |case| {
+            if case.mix.diagonal == Diagonal::Strict {
+                case.mix.diagonal = Diagonal::Cut;
+            }
+        }),
+        ("takes 1.414 for the root of 2", |case| {
+            case.mix.diagonal_cost = case.mix.diagonal_cost.or(Some(1.414));
+        }),
+        ("swaps height and width", |case| case.mix.cell_size = case.mix.cell_size.map(|(a, b)| (b, a))),
+        ("leaves out the rim of the radius", |case| case.mix.radius = case.mix.radius.map(|r| r * 0.999)),
+        ("leaves out the rim of the reach", |case| case.question.within *= 0.999),
+        ("leaves out the greatest cost", |case| case.question.max_cost.iter_mut().for_each(|c| *c *= 0.999)),
+        ("allows one break more", |case| case.mix.breaks = case.mix.breaks.map(|most| most + 1)),
+        ("waits for free", |case| case.mix.wait_cost = Some(0.0)),
+        ("starts the clock again", |case| case.question.tick = 0),
+        ("forgets the heading", |case| case.question.heading = None),
+        ("walks through other units", |case| case.question.blocked.clear()),
+        ("tries the first start alone", |case| case.question.starts.truncate(1)),
+        ("takes cost 0 for blocked", |case| {
+            case.map
+                .tiles
+                .iter_mut()
+                .filter(|tile| **tile == Tile::Floor(0.0))
+                .for_each(|t| *t = Tile::Solid);
+        }),
+        ("keeps costs in 32-bit floats", |case| {
+            for tile in &mut case.map.tiles {
+                if let Tile::Floor(cost) = tile {
+                    *cost = f64::from(*cost as f32);
+                }
+            }
+        }),
+    ];
+    for (mistake, misread) in misreadings {
+        let solve = |case: &Case| {
+            let mut case = case.clone();
+            misread(&mut case);
+            Some(Claim::from(&case.route(&mut Solver::new(), &case.map.grid()).ok()?))
+        };
+        assert!(is_caught(|_| true, solve), "a solver that {mistake} passes");
+    }
+}
+
+/// A* as it is often written: the first path to each `key` is taken to be the only one that matters.
+fn best_first(case: &Case, key: Key, estimate: fn(Cell, Cell) -> usize) -> Option<Claim> {
+    let (world, goal) = (World::new(case), case.question.goals[0]);
+    let start = case.question.starts[0];
+    let mut paths = vec![(world.start(start), 0.0, 0, vec![start])];
+    let (mut heap, mut seen) = (BinaryHeap::from([Reverse((0, 0))]), HashSet::new());
+    while let Some(Reverse((_, at))) = heap.pop() {
+        let (state, cost, breaks, path) = paths[at].clone();
+        if state.cell == goal {
+            return Some(Claim {
+                status: Status::Found,
+                walk: world.walk(&path).ok()?,
+                path,
+                tradeoff: vec![],
+            });
+        }
+        if !seen.insert((state.cell, key(state, breaks))) {
+            continue;
+        }
+        for (next, step, more) in world.successors(state) {
+            if world.allows(breaks + more, cost + step) {
+                heap.push(Reverse(((cost + step + estimate(next.cell, goal) as f64).to_bits(), paths.len())));
+                paths.push((next, cost + step, breaks + more, [&path[..], &[next.cell]].concat()));
+            }
+        }
+    }
+    let walk = Walk { cost: f64::INFINITY, ..Walk::default() };
+    Some(Claim { status: Status::Unreachable, path: vec![], walk, tradeoff: vec![] })
+}
+
+type Key = fn(State, u64) -> (u64, Option<usize>, u64);
+
+#[test]
+fn a_search_that_forgets_part_of_its_state_or_overestimates_is_caught() {
+    let is_simple = |Case { mix, question, .. }: &Case| {
+        let pair = question.starts.len() == 1 && question.goals.len() == 1 && question.within == 0.0;
+        let breaks_are_few = !mix.may_break() || mix.breaks.is_some_and(|most| most < 10);
+        pair && breaks_are_few && !(question.outside || question.closest || mix.tradeoff || mix.fewest_breaks)
+    };
+    let catches = |key: Key, estimate| is_caught(is_simple, |case| best_first(case, key, estimate));
+    let whole: Key = |state, breaks| (state.tick, state.heading, breaks);
+    let none: fn(Cell, Cell) -> usize = |_, _| 0;
+    assert!(!catches(whole, none), "the search is right until a mistake is put in");
+    assert!(catches(|state, _| (state.tick, state.heading, 0), none), "breaks");
+    assert!(catches(|state, breaks| (0, state.heading, breaks), none), "ticks");
+    assert!(catches(|state, breaks| (state.tick, None, breaks), none), "headings");
+    assert!(catches(whole, |a, b| a.row.abs_diff(b.row).max(a.col.abs_diff(b.col))), "cheap cells");
+}
