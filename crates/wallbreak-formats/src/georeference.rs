@@ -23,6 +23,42 @@ pub(crate) struct GeoKeys {
     pub text: String,
 }
 
+impl GeoKeys {
+    pub const MODEL_TYPE: u16 = 1024;
+    #[cfg(feature = "geotiff")]
+    pub const GEOGRAPHIC: u16 = 2;
+    pub const USER_DEFINED: u16 = 32767;
+
+    /// TIFF allows only ASCII, and keys point into the text, so each other byte becomes a question mark.
+    pub fn new(directory: Vec<u16>, numbers: Vec<f64>, text: &str) -> Self {
+        let text = text.bytes().map(|byte| if matches!(byte, 1..128) { byte.into() } else { '?' }).collect();
+        Self { directory, numbers, text }
+    }
+}
+
+impl CoordinateSystem {
+    /// From the text of a `.prj` file. In a GeoTIFF it becomes a citation, in the form that GDAL and ArcGIS read.
+    pub fn from_wkt(wkt: &str) -> Self {
+        const CITATION: [u16; 2] = [3073, 34737];
+        let kind = wkt.split_once('[').map(|(kind, _)| kind.trim().to_ascii_uppercase());
+        let citation = format!("ESRI PE String = {wkt}|");
+        let geo_keys = u16::try_from(citation.len()).ok().filter(|_| kind.is_some()).map(|len| {
+            let keys = [
+                [1, 1, 0, 2],
+                [GeoKeys::MODEL_TYPE, 0, 1, GeoKeys::USER_DEFINED],
+                [CITATION[0], CITATION[1], len, 0],
+            ];
+            GeoKeys::new(keys.concat(), Vec::new(), &citation)
+        });
+        Self {
+            degrees: kind.map(|kind| kind.starts_with("GEO")),
+            epsg: None,
+            wkt: Some(wkt.into()),
+            geo_keys,
+        }
+    }
+}
+
 /// An affine transform between cells and world coordinates.
 ///
 /// ```
@@ -39,6 +75,8 @@ pub(crate) struct GeoKeys {
 pub struct Georeference {
     transform: [f64; 6],
     pub(crate) system: CoordinateSystem,
+    /// Whether a point between two rows belongs to the upper one, as in ROS.
+    pub(crate) counts_upward: bool,
 }
 
 impl Georeference {
@@ -49,7 +87,7 @@ impl Georeference {
         if !transform.iter().all(|term| term.is_finite()) || !(a * e - b * d).is_normal() {
             return Err(ReadError::new(format!("the transform {transform:?} gives cells no finite area")));
         }
-        Ok(Self { transform, system: CoordinateSystem::default() })
+        Ok(Self { transform, system: CoordinateSystem::default(), counts_upward: false })
     }
 
     /// The six terms, in the order of [`from_transform`](Self::from_transform).
@@ -78,17 +116,18 @@ impl Georeference {
     }
 
     /// The cell of `grid` that holds a point. A point on the line between two cells belongs to the one with
-    /// the higher column or row, and the map's outline belongs to the map.
+    /// the higher column or row, or on a ROS map the higher x or y. The map's outline belongs to the map.
     pub fn cell(&self, grid: &Grid, x: f64, y: f64) -> Result<Cell, ReadError> {
         // In cells: enough that rounding does not move a point across a line that it was typed on.
         const SLACK: f64 = 1e-7;
         let [a, b, c, d, e, f] = self.transform;
         let (right, up, area) = (x - c, y - f, a * e - b * d);
-        let index = |at: f64, len: usize| {
-            (-SLACK..=len as f64 + SLACK).contains(&at).then(|| ((at + SLACK) as usize).min(len - 1))
+        let index = |at: f64, len: usize, nudge: f64| {
+            (-SLACK..=len as f64 + SLACK).contains(&at).then(|| ((at + nudge) as usize).min(len - 1))
         };
-        let row = index((a * up - d * right) / area, grid.rows());
-        let col = index((e * right - b * up) / area, grid.cols());
+        let row =
+            index((a * up - d * right) / area, grid.rows(), if self.counts_upward { -SLACK } else { SLACK });
+        let col = index((e * right - b * up) / area, grid.cols(), SLACK);
         row.zip(col).map(|(row, col)| Cell::new(row, col)).ok_or_else(|| {
             let [west, south, east, north] = self.bounds(grid);
             ReadError::new(format!(

@@ -100,7 +100,7 @@ impl ReadOptions {
         Self { unknown: Some(meaning), ..self }
     }
 
-    /// Adds a layer of a Tiled map. Its tiles are walls, or with a property, the only tiles that are read.
+    /// Adds a layer of a Tiled map. Its tiles are walls; or with a wall property or a legend, the only ones read.
     pub fn layer(mut self, name: impl Into<String>) -> Self {
         self.layers.push(name.into());
         self
@@ -132,7 +132,7 @@ impl ReadOptions {
             ("--legend", !self.legend.is_empty(), format != Format::Ros, "symbols and numbers"),
             ("--skip-lines", self.skip_lines.is_some(), table || format == Format::Chars, "text maps"),
             ("--skip-columns", self.skip_columns.is_some(), table, "tables"),
-            ("--decimal", self.decimal.is_some(), table || format == Format::Asc, "tables"),
+            ("--decimal", self.decimal.is_some(), table, "tables"),
             ("--threshold", self.threshold.is_some(), picture, "pictures"),
             ("--invert", self.invert, picture, "pictures"),
             ("--grey-cost", self.grey_cost, picture, "pictures"),

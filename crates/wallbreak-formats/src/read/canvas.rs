@@ -1,11 +1,15 @@
 //! Turns the symbols and numbers of any format into a grid, a row at a time.
 
-use wallbreak::{Cell, GridBuilder, Terrain};
+use bytemuck::Zeroable;
+use wallbreak::{Cell, Error, GridBuilder, Terrain};
 
 use crate::error::{ReadError, quote};
 use crate::format::Format;
 use crate::legend::{Legend, Meaning, as_boolean};
 use crate::map::{Map, Marks};
+
+/// The engine's limit on the size of a grid.
+const MOST_CELLS: u64 = 1 << 31;
 
 /// Why a cell has no meaning.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +47,13 @@ impl Unread {
             }
             Self::OutOfMemory => "the system refused the memory for the map's marks".into(),
         }
+    }
+}
+
+/// For the faults that are of no one cell.
+impl From<Unread> for ReadError {
+    fn from(why: Unread) -> Self {
+        Self::new(why.explain("", Cell::default()))
     }
 }
 
@@ -141,8 +152,14 @@ impl<'a> Symbols<'a> {
         word.parse().ok().and_then(Meaning::usual).filter(|_| self.usual).ok_or(Unread::Unknown)
     }
 
+    /// For the end of a map: one that has a 1 but no 0 is no maze.
+    #[cfg(feature = "npy")]
+    pub fn rule_out_maze_without_floor(&mut self) -> Result<(), Unread> {
+        if self.maze_numbers == [false, true] { self.rule_out_maze() } else { Ok(()) }
+    }
+
     #[inline]
-    pub fn rule_out_maze(&mut self) -> Result<(), Unread> {
+    fn rule_out_maze(&mut self) -> Result<(), Unread> {
         self.no_maze = self.maze;
         if self.maze { Err(Unread::NoMaze) } else { Ok(()) }
     }
@@ -163,7 +180,7 @@ impl Canvas {
     /// The caller has made sure that the file can hold a row this long.
     pub fn new(cols: usize) -> Result<Self, ReadError> {
         let builder = GridBuilder::new(cols)?;
-        let (costs, walls) = (filled(cols, 0.0)?, filled(cols, false)?);
+        let (costs, walls) = (zeroed(cols)?, zeroed(cols)?);
         Ok(Self { builder, rows: 0, costs, walls, rare: Vec::new(), marks: Marks::default() })
     }
 
@@ -256,10 +273,22 @@ fn try_push<T>(list: &mut Vec<T>, item: T) -> Result<(), Unread> {
     Ok(())
 }
 
-/// `vec![value; len]`, with an error in place of an abort.
-pub(super) fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>, ReadError> {
-    let mut values = Vec::new();
-    values.try_reserve_exact(len)?;
-    values.resize(len, value);
-    Ok(values)
+/// Zeros that cost nothing until they are touched, with an error in place of an abort.
+pub(super) fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>, ReadError> {
+    let bytes = (len as u64).saturating_mul(size_of::<T>() as u64);
+    bytemuck::try_zeroed_vec(len).map_err(|()| Error::OutOfMemory { bytes }.into())
+}
+
+/// Checks the rows and columns that a header claims against the limit, and against the most cells that the
+/// file has `room` for. It comes before any memory is taken for them.
+pub(super) fn check_claim(rows: u64, cols: u64, room: u64) -> Result<(usize, usize), ReadError> {
+    let size = |side| usize::try_from(side).unwrap_or(usize::MAX);
+    match rows.saturating_mul(cols) {
+        0 => Err(Error::EmptyMap.into()),
+        cells if cells > MOST_CELLS => Err(Error::MapTooLarge { rows: size(rows), cols: size(cols) }.into()),
+        cells if cells > room => Err(ReadError::new(format!(
+            "the file is too short for the {rows} rows of {cols} cells that it claims to hold"
+        ))),
+        _ => Ok((size(rows), size(cols))),
+    }
 }

@@ -1,6 +1,6 @@
 //! Tells a file's format by its first bytes, and failing that by its name.
 
-use super::arrays;
+use super::text::arrays;
 use crate::error::ReadError;
 use crate::format::Format;
 use crate::legend::Legend;
@@ -40,6 +40,9 @@ pub(super) fn detect(head: &[u8], extension: &str, legend: &Legend) -> Result<Op
         return Ok(Some(format));
     }
     let head = decode(&head[..head.len().min(HEAD)])?;
+    if matches!(by_signature(head.as_bytes()), Ok(Some(Format::Pgm))) {
+        return Ok(Some(Format::Pgm));
+    }
     let head = head.trim_start();
     let has_key = |key: &str, mark: fn(char) -> bool| {
         Text(head).lines().any(|line| {

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use crate::error::ReadError;
+use crate::text::decode;
 
 pub(crate) enum Input<'a> {
     Memory(Cursor<Cow<'a, [u8]>>),
@@ -38,6 +39,29 @@ impl<'a> Input<'a> {
             Self::Memory(cursor) => cursor.get_ref().len() as u64,
             Self::File(_, len) => *len,
         }
+    }
+
+    /// Fills a buffer from an offset, and reads no more than that.
+    #[cfg(any(feature = "geotiff", feature = "npy"))]
+    pub fn read_at(&mut self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        self.seek(SeekFrom::Start(offset))?;
+        match self {
+            Self::Memory(cursor) => cursor.read_exact(buffer),
+            Self::File(file, _) => file.get_mut().read_exact(buffer),
+        }
+    }
+
+    /// For readers that stream text: passes a byte-order mark, and turns UTF-16 and UTF-32 into UTF-8.
+    pub fn transcode(&mut self) -> Result<(), ReadError> {
+        match self.fill_buf()? {
+            [0xef, 0xbb, 0xbf, ..] => self.consume(3),
+            [0 | 0xfe | 0xff, ..] | [_, 0, ..] => {
+                let text = decode(&self.bytes()?)?.into_owned();
+                *self = Self::Memory(Cursor::new(text.into_bytes().into()));
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// The whole input.

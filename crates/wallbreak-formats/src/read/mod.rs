@@ -2,22 +2,21 @@
 
 // What the readers share.
 mod canvas;
-mod char_rows;
+mod companions;
 mod input;
 
-// Text maps.
-mod arrays;
-mod chars;
-mod layout;
-mod moving_ai;
-mod preamble;
-mod table;
-
+// The readers, and the choice among them.
 mod detect;
+mod pixels;
+mod raster;
+mod text;
+#[cfg(feature = "tiled")]
+mod tiled;
 
 use std::io::BufRead;
 use std::path::Path;
 
+use companions::Companions;
 pub(crate) use input::Input;
 
 use crate::error::ReadError;
@@ -32,37 +31,53 @@ impl Map {
     /// Errors do not repeat the path.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
         let path = path.as_ref();
-        let mut map = read(Input::open(path)?, path, options)?;
-        map.files.insert(0, path.into());
+        let mut companions = Companions::new(path, true, options);
+        let mut map = read(Input::open(path)?, options, &mut companions)?;
+        map.files = [vec![path.into()], companions.opened].concat();
         Ok(map)
     }
 
     /// Reads a file's content, with no use of the file system. `name` is its name, if it has one. Files that
     /// the map names come from [`ReadOptions::companion`].
     pub fn from_bytes(bytes: &[u8], name: Option<&str>, options: &ReadOptions) -> Result<Self, ReadError> {
-        read(Input::from_bytes(bytes), Path::new(name.unwrap_or_default()), options)
+        let mut companions = Companions::new(Path::new(name.unwrap_or_default()), false, options);
+        read(Input::from_bytes(bytes), options, &mut companions)
     }
 }
 
-fn read(mut input: Input, path: &Path, options: &ReadOptions) -> Result<Map, ReadError> {
+fn read(mut input: Input, options: &ReadOptions, companions: &mut Companions) -> Result<Map, ReadError> {
     if input.len() == 0 {
         return Err(ReadError::new("the file is empty"));
     }
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let (extension, legend) = (companions.extension(), &options.legend);
     let format = match options.format {
-        None => detect::detect(input.fill_buf()?, &extension, &options.legend)?,
+        None => detect::detect(input.fill_buf()?, &extension, legend)?,
         given => given,
     };
     format.map_or(Ok(()), |format| options.check_fit(format))?;
-    let named_table = matches!(extension.as_str(), "csv" | "tsv");
     match format {
         None | Some(Format::Chars | Format::Table) => {
-            as_text(input, |text| preamble::read(text, options, named_table))
+            as_text(input, |text| text::preamble::read(text, options, matches!(&*extension, "csv" | "tsv")))
         }
-        Some(Format::Json) => as_text(input, |text| arrays::read(text, &options.legend)),
-        Some(Format::MovingAi) => as_text(input, |text| moving_ai::read(text, &options.legend)),
-        Some(format) => Err(ReadError::new(format!("this build cannot read the format {format}"))),
+        Some(Format::Json) => as_text(input, |text| text::arrays::read(text, legend)),
+        Some(Format::MovingAi) => as_text(input, |text| text::moving_ai::read(text, legend)),
+        Some(format @ (Format::Png | Format::Pgm)) => pixels::read(input, format, options),
+        Some(Format::Asc) => raster::asc::read(input, legend, companions),
+        #[cfg(feature = "ros")]
+        Some(Format::Ros) => as_text(input, |text| pixels::ros::read(text, options, companions)),
+        #[cfg(feature = "npy")]
+        Some(Format::Npy) => raster::npy::read(input, legend),
+        #[cfg(feature = "geotiff")]
+        Some(Format::GeoTiff) => raster::geotiff::read(input, legend),
+        #[cfg(feature = "tiled")]
+        Some(Format::Tiled) => as_text(input, |text| tiled::read(text, options, companions)),
+        #[allow(unreachable_patterns, reason = "with all features on, no format is left")]
+        Some(format) => Err(not_built(format)),
     }
+}
+
+fn not_built(format: Format) -> ReadError {
+    ReadError::new(format!("this build leaves out the format {format} ({})", format.description()))
 }
 
 pub(crate) fn as_text<T>(

@@ -8,4 +8,4 @@ mod numbers;
 pub(crate) use cells::{Separator, is_padding, unquote};
 pub(crate) use encoding::decode;
 pub(crate) use lines::{Lines, Text};
-pub(crate) use numbers::NumberReader;
+pub(crate) use numbers::{NumberReader, parse_number};

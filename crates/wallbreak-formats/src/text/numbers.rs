@@ -40,7 +40,7 @@ impl<'a> NumberReader<'a> {
             return Some((digit - b'0').into());
         }
         if self.given != Some(Decimal::Comma)
-            && let Some(number) = parse(cell)
+            && let Some(number) = parse_number(cell)
         {
             self.points.note(cell, '.');
             return Some(number);
@@ -55,9 +55,9 @@ impl<'a> NumberReader<'a> {
             return None;
         }
         if fraction.contains(grouping) || !cell.contains([',', '.']) || fraction == "," {
-            return parse(cell).filter(|_| !cell.contains('.'));
+            return parse_number(cell).filter(|_| !cell.contains('.'));
         }
-        let number = parse(&(whole.replace(grouping, "") + &fraction.replace(mark, ".")))?;
+        let number = parse_number(&(whole.replace(grouping, "") + &fraction.replace(mark, ".")))?;
         self.commas.note(cell, ',');
         Some(number)
     }
@@ -82,8 +82,9 @@ impl<'a> NumberReader<'a> {
     }
 }
 
+/// A number with a decimal point. Digits too large for a float are none.
 #[inline]
-fn parse(cell: &str) -> Option<f64> {
+pub(crate) fn parse_number(cell: &str) -> Option<f64> {
     let number: f64 = cell.parse().ok()?;
     (number.is_finite() || !cell.ends_with(|last: char| last.is_ascii_digit())).then_some(number)
 }

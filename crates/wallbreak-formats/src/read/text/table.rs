@@ -1,12 +1,12 @@
 //! Text with cells parted by spaces, tabs, commas or semicolons.
 
-use super::canvas::{Canvas, Symbols, Unread};
 use super::char_rows::ragged;
 use crate::error::{ReadError, quote};
 use crate::format::Format;
 use crate::legend::Legend;
 use crate::map::Map;
 use crate::options::ReadOptions;
+use crate::read::canvas::{Canvas, Symbols, Unread};
 use crate::text::{Lines, NumberReader, Separator, Text, is_padding};
 
 #[derive(Clone)]

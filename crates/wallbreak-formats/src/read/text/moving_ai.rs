@@ -1,14 +1,14 @@
 //! The maps of the Moving AI benchmarks: `type`, `height` and `width` lines, then `map`, then the rows.
 
-use super::canvas::{Canvas, Symbols};
 use super::char_rows::{CharRows, ragged, width};
 use crate::error::{ReadError, count, quote};
 use crate::format::Format;
 use crate::legend::{Legend, Meaning};
 use crate::map::Map;
+use crate::read::canvas::{Canvas, Symbols};
 use crate::text::Text;
 
-pub(super) fn read(text: Text, legend: &Legend) -> Result<Map, ReadError> {
+pub(in crate::read) fn read(text: Text, legend: &Legend) -> Result<Map, ReadError> {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     let (mut rows, mut cols) = (None, None);
     let end = loop {

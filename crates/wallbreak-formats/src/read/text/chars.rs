@@ -1,11 +1,11 @@
 //! Text with one character for each cell.
 
-use super::canvas::{Canvas, Symbols};
 use super::char_rows::{CharRows, characters, ragged, width};
 use crate::error::{ReadError, count};
 use crate::format::Format;
 use crate::legend::Legend;
 use crate::map::Map;
+use crate::read::canvas::{Canvas, Symbols};
 use crate::text::{Lines, Text, is_padding, unquote};
 
 /// Where the cells lie in the lines of a map. A space is floor, but not in a margin that all rows share.

@@ -3,9 +3,9 @@
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x64};
 use wallbreak::Terrain;
 
-use super::canvas::{Canvas, Symbols, Unread, filled};
 use crate::error::{ReadError, count};
 use crate::legend::{EMOJI_SELECTOR, Meaning};
+use crate::read::canvas::{Canvas, Symbols, Unread, zeroed};
 use crate::text::Text;
 
 /// The cells of a row, each with its offset.
@@ -47,8 +47,8 @@ impl CharRows {
             known: [const { None }; 128],
             costs: [f64::NAN; 256],
             plain: [NONE; 3],
-            floor: filled(cols.div_ceil(64), 0)?,
-            walls: filled(cols.div_ceil(64), 0)?,
+            floor: zeroed(cols.div_ceil(64))?,
+            walls: zeroed(cols.div_ceil(64))?,
             marks: Vec::new(),
             level: Level::new(),
         })

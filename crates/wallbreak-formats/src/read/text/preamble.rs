@@ -13,7 +13,7 @@ use crate::options::ReadOptions;
 use crate::text::{Lines, Separator, Text, is_padding};
 
 /// Reads a map of characters or a table.
-pub(super) fn read(text: Text, options: &ReadOptions, named_table: bool) -> Result<Map, ReadError> {
+pub(in crate::read) fn read(text: Text, options: &ReadOptions, named_table: bool) -> Result<Map, ReadError> {
     let mut top = Preamble { text, options, named_table, lines: text.lines(), notes: Vec::new() };
     let layout = match options.skip_lines {
         Some(lines) => {

@@ -3,7 +3,6 @@
 
 use std::borrow::Cow;
 
-use super::canvas::{Canvas, Symbols};
 use super::char_rows::{CharRows, ragged, width};
 use super::table::put;
 use crate::error::{ReadError, quote};
@@ -11,10 +10,11 @@ use crate::format::Format;
 use crate::legend::Legend;
 use crate::map::Map;
 use crate::options::Decimal;
+use crate::read::canvas::{Canvas, Symbols};
 use crate::text::{NumberReader, Text};
 
 /// The text from the array's first bracket on, if nothing but a name and `=` comes before it.
-pub(super) fn start(text: &str) -> Option<&str> {
+pub(in crate::read) fn start(text: &str) -> Option<&str> {
     let opens = |rest: &&str| {
         let inside = |bracket| rest.strip_prefix(bracket).map(str::trim_start);
         inside('[').is_some() || inside('{').is_some_and(|inside| inside.starts_with('{'))
@@ -27,7 +27,7 @@ pub(super) fn start(text: &str) -> Option<&str> {
     Some(text.trim_start()).filter(opens).or_else(|| assigned().filter(opens))
 }
 
-pub(super) fn read(text: Text, legend: &Legend) -> Result<Map, ReadError> {
+pub(in crate::read) fn read(text: Text, legend: &Legend) -> Result<Map, ReadError> {
     let Some(array) = start(text.0) else {
         let expected = r#"expected an array of rows, such as [[0,1],[1,0]] or ["S.#","..E"]"#;
         return Err(text.error(text.0.trim_start(), expected));

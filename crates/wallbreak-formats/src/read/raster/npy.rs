@@ -1,0 +1,123 @@
+//! NumPy arrays of two dimensions and any real or boolean type.
+
+use std::io::{BufRead, Seek};
+
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
+
+use super::samples::{Kind, conversion, end_row};
+use crate::error::{ReadError, printable};
+use crate::format::Format;
+use crate::legend::Legend;
+use crate::map::Map;
+use crate::read::canvas::{Canvas, Symbols, Unread, check_claim, zeroed};
+use crate::read::input::Input;
+
+/// The bytes of rows that are read at once, in C's order and in Fortran's, which takes a read for each column.
+const BAND_BYTES: [usize; 2] = [1 << 17, 1 << 26];
+
+pub(in crate::read) fn read(mut input: Input, legend: &Legend) -> Result<Map, ReadError> {
+    check_header(input.fill_buf()?)?;
+    let header = NpyHeader::from_reader(&mut input).map_err(|error| {
+        ReadError::new(format!("this is no sound .npy file: {}", printable(&error.to_string())))
+    })?;
+    let not_real = || {
+        let found = printable(&header.dtype().descr());
+        ReadError::new(format!("the array has the dtype {found}, but a map needs real numbers or booleans"))
+    };
+    let DType::Plain(dtype) = header.dtype() else { return Err(not_real()) };
+    let kind = match dtype.type_char() {
+        TypeChar::Bool | TypeChar::Uint => Kind::Unsigned,
+        TypeChar::Int => Kind::Signed,
+        TypeChar::Float => Kind::Float,
+        _ => return Err(not_real()),
+    };
+    let size = dtype.num_bytes().ok_or_else(not_real)?;
+    let convert = conversion(kind, size).ok_or_else(not_real)?;
+    let swapped = size > 1 && dtype.endianness() != Endianness::of_machine();
+    let (&[rows, cols] | &[1, rows, cols] | &[rows, cols, 1]) = header.shape() else {
+        return Err(ReadError::new(format!(
+            "the array has the shape {:?}, but a map has two dimensions",
+            header.shape()
+        )));
+    };
+    let start = input.stream_position()?;
+    let (rows, cols) = check_claim(rows, cols, (input.len() - start) / size as u64)?;
+    let by_columns = header.order() == Order::Fortran;
+    let row_bytes = cols.saturating_mul(size);
+    let band_rows = (BAND_BYTES[usize::from(by_columns)] / row_bytes).clamp(1, rows);
+    let (mut band, mut gathered) =
+        (zeroed(band_rows * row_bytes)?, zeroed(if by_columns { row_bytes } else { 0 })?);
+
+    let mut read_rows = |symbols: &mut Symbols| {
+        let mut canvas = Canvas::new(cols)?;
+        for first in (0..rows).step_by(band_rows) {
+            let height = band_rows.min(rows - first);
+            let band = &mut band[..height * row_bytes];
+            let offset = |cells: usize| start + cells as u64 * size as u64;
+            if by_columns && height < rows {
+                for (col, part) in band.chunks_mut(height * size).enumerate() {
+                    input.read_at(offset(col * rows + first), part)?;
+                }
+            } else {
+                input.read_at(offset(first * cols), band)?;
+            }
+            if swapped {
+                band.chunks_exact_mut(size).for_each(<[u8]>::reverse);
+            }
+            for row in 0..height {
+                if by_columns {
+                    gather(&band[row * size..], height * size, size, &mut gathered);
+                }
+                convert(
+                    if by_columns { &gathered } else { &band[row * row_bytes..][..row_bytes] },
+                    canvas.costs(),
+                );
+                end_row(&mut canvas, symbols, None)?;
+            }
+        }
+        canvas.finish(Format::Npy)
+    };
+    if dtype.type_char() == TypeChar::Bool {
+        let (no, yes) = legend.boolean(false).zip(legend.boolean(true)).ok_or(Unread::Boolean)?;
+        return read_rows(&mut Symbols::costs(&Legend::new().with("0", no).with("1", yes)));
+    }
+    Symbols::maze_or_costs(legend, |symbols| {
+        let map = read_rows(symbols)?;
+        // An array of ones is a map of even costs, and not of walls.
+        symbols.rule_out_maze_without_floor()?;
+        Ok(map)
+    })
+}
+
+/// Copies a sample from every `stride` bytes.
+fn gather(band: &[u8], stride: usize, size: usize, row: &mut [u8]) {
+    fn of_size<const SIZE: usize>(band: &[u8], stride: usize, row: &mut [u8]) {
+        for (sample, from) in row.as_chunks_mut::<SIZE>().0.iter_mut().zip(band.chunks(stride)) {
+            sample.copy_from_slice(&from[..SIZE]);
+        }
+    }
+    [of_size::<1>, of_size::<2>, of_size::<4>, of_size::<8>, of_size::<16>][size.ilog2() as usize](
+        band, stride, row,
+    );
+}
+
+/// Keeps from the header's parser what would take it long or much memory: a huge length, deep nesting, and a
+/// shape whose product overflows.
+fn check_header(start: &[u8]) -> Result<(), ReadError> {
+    let header = match *start.strip_prefix(b"\x93NUMPY").unwrap_or_default() {
+        [1, _, a, b, ref rest @ ..] => rest.get(..u16::from_le_bytes([a, b]).into()),
+        [_, _, a, b, 0, 0, ref rest @ ..] => rest.get(..u16::from_le_bytes([a, b]).into()),
+        _ => None,
+    };
+    let header = header.ok_or_else(|| ReadError::new("this is no .npy file, or its header is cut short"))?;
+    if header.iter().filter(|byte| b"([{".contains(byte)).count() > 3 {
+        return Err(ReadError::new("the array has records, but a map needs real numbers or booleans"));
+    }
+    let shape = String::from_utf8_lossy(header.rsplit(|&byte| byte == b'(').next().unwrap_or_default());
+    let sides =
+        shape.split(|symbol: char| !symbol.is_ascii_digit()).filter_map(|side| side.parse::<f64>().ok());
+    match sides.map(|side| side.max(1.0)).product::<f64>() < 1e19 {
+        true => Ok(()),
+        false => Err(ReadError::new("the array's shape is too large: the limit is 2^31 cells")),
+    }
+}

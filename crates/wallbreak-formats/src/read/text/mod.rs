@@ -1,0 +1,9 @@
+//! Maps that people type: characters, tables, arrays of rows, and Moving AI's.
+
+pub(super) mod arrays;
+mod char_rows;
+mod chars;
+mod layout;
+pub(super) mod moving_ai;
+pub(super) mod preamble;
+mod table;
