@@ -76,7 +76,13 @@ impl Solver {
 
     /// Finds the cheapest set of cells that joins all terminals.
     ///
-    /// Every terminal must be floor, and the map must have no gate.
+    /// Every terminal must be floor, and the map must have no gate. Terminals that touch, or that free cells
+    /// join, count as one.
+    ///
+    /// The tree is [`optimal`](Tree::optimal) for up to 3 terminals on any map, for up to 12 on 100 × 100
+    /// cells, and often for more. The proof gets a fixed amount of work, about a second's worth, or else the
+    /// solver's [`max_work`](Limits::max_work) if one is set. When work or memory runs out, the answer is the
+    /// best tree so far with a true [`lower_bound`](Tree::lower_bound).
     pub fn connect(&mut self, grid: &Grid, query: &TreeQuery) -> Result<Tree, Error> {
         plan::tree::solve(grid, query, self.begin())
     }

@@ -12,3 +12,4 @@ mod replay;
 mod spread;
 mod traps;
 mod wrong_solvers;
+mod trees;

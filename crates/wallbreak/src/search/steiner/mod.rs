@@ -1,75 +1,159 @@
-//! The general search for trees: Dreyfus and Wagner's dynamic programme over subsets of the terminals.
+//! The general search for trees.
+//!
+//! Up to three terminals take one flood each, and are exact on any map. More get a first tree (`spanning`),
+//! which `refine` makes cheaper (`improve`), bounds from below (`ascent`), and proves or replaces (`subsets`).
+//! Each of those three stages has a limit of work, and leaves a sound tree and a true bound when it stops.
+//!
+//! Small whole prices are added in `u32`, when the whole area costs at most 2^29. Others are added in `f64`,
+//! which is exact for whole costs below 2^53, and shrunk first if a sum could overflow.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+mod ascent;
+mod context;
+mod flood;
+mod graph;
+mod improve;
+mod junction;
+mod queue;
+mod refine;
+mod skeleton;
+mod spanning;
+mod subsets;
+mod tables;
+mod weight;
+
+use context::Context;
+use flood::Flood;
+use graph::{Area, Graph};
+use junction::Junction;
+use queue::{Queue, RING};
+use skeleton::Skeleton;
+use tables::Tables;
+use weight::Weight;
 
 use super::{FoundTree, TreeJob, TreeSearch};
-use crate::cell::Direction;
+use crate::cell::Cell;
 use crate::work::{Halt, Workspace};
 
 pub(crate) const TREE: TreeSearch = TreeSearch { name: "steiner", applies: |_| true, run };
 
-#[derive(Clone, Copy)]
-enum Origin {
-    Terminal,
-    Neighbour(usize),
-    Split(usize),
+/// What a search of one area comes to.
+enum Outcome {
+    Tree(FoundTree),
+    NoTree,
+    /// A cheapest tree may reach this far beyond the terminals.
+    Needs {
+        margin: usize,
+    },
 }
 
+/// Searches an area round the terminals, and widens it until no cheaper tree can leave it.
 fn run(job: &TreeJob, work: &mut Workspace) -> Result<Option<FoundTree>, Halt> {
-    let (layers, outside) = (job.layers, job.layers.cells());
-    let nodes = outside + 1;
-    let mut terminals: Vec<_> = job.terminals.iter().map(|&cell| layers.index(cell)).collect();
-    terminals.extend(job.outside.then_some(outside));
+    let (whole, dearest) = (Area { rows: 0..job.layers.rows, cols: 0..job.layers.cols }, dearest_price(job));
+    let tight = area_round(job, 0);
+    let claimed = work.meter.claimed();
+    let mut margin = 16 + (tight.rows.len() + tight.cols.len()) / 2;
+    loop {
+        work.meter.release_to(claimed);
+        let mut area = area_round(job, margin);
+        if job.outside || cheapest_price(job) == 0.0 || area.cells() > whole.cells() / 4 {
+            area = whole.clone();
+        }
+        let partial = (area != whole).then_some(margin);
+        let is_small = dearest < RING as f64 && dearest * area.cells() as f64 <= u32::LARGEST.into();
+        let search = if job.is_exact() && is_small { search::<u32> } else { search::<f64> };
+        margin = match search(job, area, partial, work)? {
+            Outcome::Tree(tree) => return Ok(Some(tree)),
+            Outcome::NoTree if partial.is_none() => return Ok(None),
+            Outcome::NoTree => margin.saturating_mul(4),
+            Outcome::Needs { margin: needed } => needed.min(margin.saturating_mul(16)),
+        };
+    }
+}
+
+/// The cells within `margin` rows and columns of the smallest rectangle that holds the terminals.
+fn area_round(job: &TreeJob, margin: usize) -> Area {
+    let span = |place: fn(&Cell) -> usize, len: usize| {
+        let (first, last) =
+            job.terminals.iter().map(place).fold((len, 0), |(lo, hi), at| (lo.min(at), hi.max(at)));
+        first.saturating_sub(margin)..(last + 1).saturating_add(margin).min(len)
+    };
+    Area { rows: span(|cell| cell.row, job.layers.rows), cols: span(|cell| cell.col, job.layers.cols) }
+}
+
+/// No cell that may be chosen costs less.
+fn cheapest_price(job: &TreeJob) -> f64 {
+    job.census.floor.min.min(job.wall_price.map_or(f64::INFINITY, |price| job.census.walls.min + price))
+}
+
+/// No cell that may be chosen costs more.
+fn dearest_price(job: &TreeJob) -> f64 {
+    let hardest = if job.census.hard_walls { u32::MAX.into() } else { 1.0 };
+    job.census.floor.max.max(job.wall_price.map_or(0.0, |price| job.census.walls.max + price * hardest))
+}
+
+/// Searches an area that has `margin` cells round the terminals, or is the whole map.
+fn search<W: Weight>(
+    job: &TreeJob,
+    area: Area,
+    margin: Option<usize>,
+    work: &mut Workspace,
+) -> Result<Outcome, Halt> {
+    let (queue, tables) = work.scratch.get::<(Queue<W>, Tables<W>)>();
+    let cx = &mut Context { queue, meter: &mut work.meter, simd: work.simd, allowance: u64::MAX };
+    let mut graph = Graph::new(job, area, dearest_price(job), cx)?;
+    let Some((nodes, mut bound)) = cx.briefly(|cx| first_tree(&graph, cx))? else {
+        return Ok(Outcome::NoTree);
+    };
+    let mut tree = Skeleton::new(&graph, cx)?;
+    tree.span(&graph, &nodes);
+    // A tree that leaves the area goes out and comes back, and pays for each cell on the way.
+    let needed = (tree.cost.to_f64() / graph.scale / cheapest_price(job) / 2.0).ceil() as usize;
+    if margin.is_some_and(|margin| margin < needed) {
+        return Ok(Outcome::Needs { margin: needed });
+    }
+    if let Some(first) = bound {
+        bound = refine::refine(&mut graph, &mut tree, first, tables, cx)?;
+    }
+    Ok(Outcome::Tree(complete(job, &graph, tree, bound)))
+}
+
+/// Nodes that join the terminals, with a lower bound unless they are a cheapest tree.
+type Draft<W> = (Vec<u32>, Option<W>);
+
+fn first_tree<W: Weight>(graph: &Graph<W>, cx: &mut Context<W>) -> Result<Option<Draft<W>>, Halt> {
+    Ok(match graph.terminals[..] {
+        [only] => Some((vec![only], None)),
+        [start, goal] => {
+            let mut flood = Flood::new(graph, cx)?;
+            flood.start(&[start], cx);
+            flood.spread(graph, cx, W::LARGEST, |node, label, limit| {
+                if node == goal {
+                    *limit = label;
+                }
+            })?;
+            (flood.label(goal) < W::INFINITE).then(|| (flood.path(graph, goal).collect(), None))
+        }
+        [a, b, c] => Junction::new(graph, cx)?
+            .join(graph, [a, b, c], W::LARGEST, cx)?
+            .map(|paths| (paths.concat(), None)),
+        _ => spanning::first_tree(graph, cx)?.map(|(nodes, bound)| (nodes, Some(bound))),
+    })
+}
+
+/// Adds the free cells that tie each terminal to its group, and prices the tree as the map does.
+fn complete<W: Weight>(
+    job: &TreeJob,
+    graph: &Graph<W>,
+    mut tree: Skeleton<W>,
+    bound: Option<W>,
+) -> FoundTree {
+    let mut terminals: Vec<_> = job.terminals.iter().map(|&cell| graph.node(cell)).collect();
     terminals.sort_unstable();
-    terminals.dedup();
-    let mut prices: Vec<_> = (0..outside).map(|at| job.price(layers.cell_at(at))).chain([None]).collect();
-    terminals.iter().for_each(|&at| prices[at] = Some(0.0));
-    let sets = 1usize.checked_shl(terminals.len() as u32 - 1).unwrap_or(usize::MAX);
-    // The least cost of joining a set to a node, without the node's own price.
-    let mut table = Vec::new();
-    work.meter.fill(&mut table, sets.saturating_mul(nodes), (f64::INFINITY, Origin::Terminal))?;
-    for set in 1..sets {
-        let (done, row) = table.split_at_mut(set * nodes);
-        if set.is_power_of_two() {
-            row[terminals[set.ilog2() as usize]].0 = 0.0;
-        }
-        for part in (1..set).filter(|part| part & set == *part && *part < set ^ part) {
-            work.meter.spend(nodes)?;
-            for at in 0..nodes {
-                let cost = done[part * nodes + at].0 + done[(set ^ part) * nodes + at].0;
-                if cost < row[at].0 {
-                    row[at] = (cost, Origin::Split(part));
-                }
-            }
-        }
-        let reached = (0..nodes).filter(|&at| row[at].0.is_finite());
-        let mut heap: BinaryHeap<_> = reached.map(|at| Reverse((row[at].0.to_bits(), at))).collect();
-        while let Some(Reverse((bits, at))) = heap.pop() {
-            work.meter.spend(1)?;
-            let Some(price) = prices[at].filter(|_| bits == row[at].0.to_bits()) else { continue };
-            let cost = (row[at].0 + price).min(f64::MAX);
-            let sides = Direction::ALL[..4].iter().map(|&side| layers.cell_at(at).step(side));
-            let around: Vec<_> = if at == outside { layers.edge().collect() } else { sides.collect() };
-            for cell in around {
-                let next = if layers.contains(cell) { layers.index(cell) } else { outside };
-                if cost < row[next].0 {
-                    row[next] = (cost, Origin::Neighbour(at));
-                    heap.push(Reverse((cost.to_bits(), next)));
-                }
-            }
-        }
-    }
-    let root = terminals[terminals.len() - 1];
-    let cost = if sets == 1 { 0.0 } else { table[(sets - 1) * nodes + root].0 };
-    let (mut cells, mut open) = (Vec::new(), vec![(sets - 1, root)]);
-    while let Some((set, at)) = open.pop() {
-        cells.extend((at != outside).then(|| layers.cell_at(at)));
-        match table[set * nodes + at].1 {
-            Origin::Terminal => {}
-            Origin::Neighbour(next) => open.push((set, next)),
-            Origin::Split(part) => open.extend([(part, at), (set ^ part, at)]),
-        }
-    }
-    Ok(cost.is_finite().then_some(FoundTree { cost, lower_bound: cost, cells }))
+    let roots = if job.outside { graph.ring() } else { vec![terminals[0]] };
+    tree.span_from(graph, &[&tree.nodes[..], &graph.free].concat(), &roots, &terminals);
+    tree.nodes.sort_unstable();
+    let paid = tree.nodes.iter().filter(|node| terminals.binary_search(node).is_err());
+    let cost = paid.filter_map(|&node| job.price(graph.cell(node)?)).fold(0.0, |sum, price| sum + price);
+    let lower_bound = bound.map_or(cost, |bound| (bound.to_f64() / graph.scale).min(cost));
+    FoundTree { cost, lower_bound, cells: tree.nodes.iter().filter_map(|&node| graph.cell(node)).collect() }
 }

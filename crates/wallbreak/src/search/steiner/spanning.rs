@@ -1,0 +1,68 @@
+//! A first tree, by Mehlhorn's method: one flood from all terminals, then a minimum spanning tree over the
+//! places where their regions touch.
+
+use super::context::Context;
+use super::flood::Flood;
+use super::graph::Graph;
+use super::weight::Weight;
+use crate::work::{Halt, reserve};
+
+/// Nodes that join the terminals, if any do, and the cost of the widest gap that every tree must cross.
+pub(super) fn first_tree<W: Weight>(
+    graph: &Graph<W>,
+    cx: &mut Context<W>,
+) -> Result<Option<(Vec<u32>, W)>, Halt> {
+    const NOBODY: u32 = u32::MAX;
+    let mut flood = Flood::new(graph, cx)?;
+    flood.start(&graph.terminals, cx);
+    flood.spread(graph, cx, W::LARGEST, |_, _, _| {})?;
+
+    // Nodes are listed after the neighbour that labelled them, and the terminals first.
+    let mut owners = cx.filled(graph.prices.len(), NOBODY)?;
+    for (place, &node) in flood.reached.iter().enumerate() {
+        owners[node as usize] = match graph.around(node).get(usize::from(flood.sides[node as usize])) {
+            Some(&parent) => owners[parent as usize],
+            None => place as u32,
+        };
+    }
+    let leaving = |node: usize| flood.labels[node] + graph.prices[node];
+    let mut bridges = Vec::new();
+    for step in [1, graph.stride] {
+        cx.spend(flood.reached.len() / 4)?;
+        for (node, (&ours, &theirs)) in owners.iter().zip(&owners[step..]).enumerate() {
+            if (ours != theirs) & (ours.max(theirs) != NOBODY) {
+                reserve(&mut bridges, 1)?;
+                bridges.push((
+                    (leaving(node) + leaving(node + step)).rank(),
+                    node as u32,
+                    (node + step) as u32,
+                ));
+            }
+        }
+    }
+    bridges.sort_unstable_by_key(|bridge| bridge.0);
+
+    let mut leaders: Vec<_> = (0..graph.terminals.len() as u32).collect();
+    let (mut nodes, mut parts) = (Vec::new(), leaders.len());
+    for (rank, from, to) in bridges {
+        let [ours, theirs] = [from, to].map(|node| leader(&mut leaders, owners[node as usize]));
+        if ours != theirs {
+            leaders[ours as usize] = theirs;
+            nodes.extend(flood.path(graph, from).chain(flood.path(graph, to)));
+            parts -= 1;
+            if parts == 1 {
+                return Ok(Some((nodes, W::from_rank(rank))));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// The find of union-find, with path halving.
+fn leader(leaders: &mut [u32], mut member: u32) -> u32 {
+    while leaders[member as usize] != member {
+        leaders[member as usize] = leaders[leaders[member as usize] as usize];
+        member = leaders[member as usize];
+    }
+    member
+}

@@ -1,0 +1,113 @@
+//! The two kinds of number that trees are searched in.
+
+use std::ops::{Add, Sub};
+
+use crate::query::TOLERANCE;
+
+/// A cost from 0 up.
+pub(super) trait Weight:
+    Copy + Default + PartialOrd + Add<Output = Self> + Sub<Output = Self> + Send + Sync + 'static
+{
+    const ZERO: Self;
+    /// No set of cells costs more.
+    const LARGEST: Self;
+    /// Stands for "never". Four of them can be added.
+    const INFINITE: Self;
+    /// Whether the type holds small whole numbers, so that each can have a bucket of its own.
+    const SMALL: bool;
+
+    /// Rounds down.
+    fn from_f64(value: f64) -> Self;
+    fn to_f64(self) -> f64;
+    /// Bits that sort as the costs do.
+    fn rank(self) -> u64;
+    fn from_rank(rank: u64) -> Self;
+    fn bucket(self, buckets_per_unit: f64) -> u64;
+    /// Adds room for rounding, so that a tie is never taken for a loss.
+    fn loosened(self) -> Self;
+
+    #[inline(always)]
+    fn least(self, other: Self) -> Self {
+        if other < self { other } else { self }
+    }
+
+    /// The difference, or zero if that is negative.
+    #[inline(always)]
+    fn less(self, other: Self) -> Self {
+        self - self.least(other)
+    }
+}
+
+impl Weight for u32 {
+    const ZERO: Self = 0;
+    const LARGEST: Self = 1 << 29;
+    const INFINITE: Self = (1 << 30) - 1;
+    const SMALL: bool = true;
+
+    #[inline(always)]
+    fn from_f64(value: f64) -> Self {
+        value as Self
+    }
+
+    #[inline(always)]
+    fn to_f64(self) -> f64 {
+        self.into()
+    }
+
+    #[inline(always)]
+    fn rank(self) -> u64 {
+        self.into()
+    }
+
+    #[inline(always)]
+    fn from_rank(rank: u64) -> Self {
+        rank as Self
+    }
+
+    #[inline(always)]
+    fn bucket(self, _: f64) -> u64 {
+        self.into()
+    }
+
+    #[inline(always)]
+    fn loosened(self) -> Self {
+        self
+    }
+}
+
+impl Weight for f64 {
+    const ZERO: Self = 0.0;
+    const LARGEST: Self = Self::MAX / 4.0;
+    const INFINITE: Self = Self::INFINITY;
+    const SMALL: bool = false;
+
+    #[inline(always)]
+    fn from_f64(value: f64) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn to_f64(self) -> f64 {
+        self
+    }
+
+    #[inline(always)]
+    fn rank(self) -> u64 {
+        self.to_bits()
+    }
+
+    #[inline(always)]
+    fn from_rank(rank: u64) -> Self {
+        Self::from_bits(rank)
+    }
+
+    #[inline(always)]
+    fn bucket(self, buckets_per_unit: f64) -> u64 {
+        (self * buckets_per_unit) as i64 as u64
+    }
+
+    #[inline(always)]
+    fn loosened(self) -> Self {
+        self * (1.0 + TOLERANCE)
+    }
+}
