@@ -22,6 +22,13 @@ pub enum Action {
     Wait,
 }
 
+impl Action {
+    /// One of `move`, `ride`, `break` and `wait`.
+    pub fn name(self) -> &'static str {
+        ["move", "ride", "break", "wait"][self as usize]
+    }
+}
+
 /// One tick of a route.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
