@@ -157,17 +157,25 @@ impl<'a> Batch<'a> {
     ///
     /// It takes a field for each point or a route for each pair, whichever is less work.
     pub fn matrix(&self, points: &[Cell]) -> Result<Costs, Error> {
+        self.table(points, points)
+    }
+
+    /// As [`matrix`](Self::matrix), with a row for each of `starts` and a column for each of `goals`.
+    pub fn table(&self, starts: &[Cell], goals: &[Cell]) -> Result<Costs, Error> {
         let run = self.begin()?;
-        points.iter().try_for_each(|&point| self.grid.layers().check_contains("point", point))?;
-        let count = points.len();
-        let mut values = unanswered(count.saturating_mul(count))?;
-        let pair = |at: usize| (points[at / count], points[at % count]);
+        starts
+            .iter()
+            .chain(goals)
+            .try_for_each(|&point| self.grid.layers().check_contains("point", point))?;
+        let count = goals.len();
+        let mut values = unanswered(starts.len().saturating_mul(count))?;
+        let pair = |at: usize| (starts[at / count], goals[at % count]);
         let route_work = run.sample(values.len(), pair);
         // With too few points to sample, a field is the safer bet unless it serves just one route.
         let row_work = route_work.map_or(if count > 2 { u64::MAX } else { 0 }, |work| work * count as u64);
         // A field has no single cost under `tradeoff`.
         if row_work > self.grid.layers().floor.count() / 2 && !self.rules.tradeoff {
-            run.by_fields(&mut values, points)?;
+            run.by_fields(&mut values, starts, goals)?;
         } else {
             run.by_routes(&mut values, pair, route_work)?;
         }
@@ -271,16 +279,16 @@ impl Run<'_> {
         })
     }
 
-    fn by_fields(&self, costs: &mut [f64], points: &[Cell]) -> Result<(), Error> {
+    fn by_fields(&self, costs: &mut [f64], starts: &[Cell], goals: &[Cell]) -> Result<(), Error> {
         let Batch { grid, rules, departure, .. } = self.batch;
-        self.crew.fill(self.threads(), costs, points.len(), |solver, first, costs| {
-            let start = points[first / points.len()];
+        self.crew.fill(self.threads(), costs, goals.len(), |solver, first, costs| {
+            let start = starts[first / goals.len()];
             if self.board.is_floor(start) {
                 let query = FieldQuery { departure: departure.clone(), ..FieldQuery::new([start]) };
                 match solver.field(grid, rules, &query) {
                     Ok(field) if field.status != Status::OutOfWork => {
                         if self.crew.note(field.status) {
-                            costs.iter_mut().zip(points).for_each(|(cost, &goal)| *cost = field.cost(goal));
+                            costs.iter_mut().zip(goals).for_each(|(cost, &goal)| *cost = field.cost(goal));
                         }
                         solver.recycle(field);
                         return Ok(());
@@ -289,7 +297,7 @@ impl Run<'_> {
                     _ => {}
                 }
             }
-            let mut row = costs.iter_mut().zip(points);
+            let mut row = costs.iter_mut().zip(goals);
             row.try_for_each(|(cost, &goal)| self.route(solver, (start, goal)).map(|found| *cost = found))
         })
     }
