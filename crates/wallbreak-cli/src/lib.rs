@@ -9,6 +9,7 @@ mod failure;
 mod files;
 
 mod options;
+mod stress;
 
 mod commands;
 

@@ -8,6 +8,7 @@ mod info;
 mod judge;
 mod matrix;
 mod route;
+mod stress;
 mod verify;
 
 use clap::{Parser, Subcommand};
@@ -50,6 +51,8 @@ enum Command {
     Info(info::Args),
     /// Solve a Baekjoon problem's input, and print what the judge expects
     Judge(judge::Args),
+    /// Find a small input on which your own solution to a Baekjoon problem fails
+    Stress(stress::Args),
     /// Print a script that completes wallbreak's flags in a shell
     Completions(completions::Args),
 }
@@ -66,6 +69,7 @@ impl Cli {
             Command::Verify(args) => args.run(global),
             Command::Info(args) => args.run(),
             Command::Judge(args) => args.run(global),
+            Command::Stress(args) => args.run(global),
             Command::Completions(args) => args.run(),
         }
     }

@@ -16,6 +16,7 @@ mod case;
 mod cases;
 mod map;
 mod problem;
+mod show;
 mod source;
 
 pub use case::{Case, Question, Solution};

@@ -1,0 +1,4 @@
+//! The command, run as a user would.
+
+mod judge;
+mod stress;
