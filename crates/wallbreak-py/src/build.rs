@@ -1,0 +1,69 @@
+//! Builds a grid from arrays, a band of rows at a time.
+
+use numpy::prelude::*;
+use numpy::{PyReadonlyArray2, PyReadonlyArrayDyn};
+use pyo3::prelude::*;
+use wallbreak::{Error, GridBuilder, Terrain};
+
+use crate::error::{Outcome, bad_value};
+use crate::grid::Grid;
+use crate::live::Live;
+
+#[pyclass(module = "wallbreak._core")]
+pub struct Builder(Option<GridBuilder>);
+
+#[pymethods]
+impl Builder {
+    #[new]
+    fn new(rows: usize, cols: usize) -> Outcome<Self> {
+        // The builder would find this out only after it has taken that many cells.
+        if rows as u128 * cols as u128 > 1 << 31 {
+            return Err(Error::MapTooLarge { rows, cols }.into());
+        }
+        Ok(Self(Some(GridBuilder::new(cols)?)))
+    }
+
+    /// Adds rows, from arrays of one shape in C order. `walls` is a mask, or a hardness that is 0 for floor.
+    fn push(&mut self, costs: PyReadonlyArray2<f64>, walls: Option<Walls>) -> Outcome<()> {
+        let builder = self.0.as_mut().ok_or_else(|| bad_value("the grid is built already"))?;
+        let cols = costs.shape()[1];
+        for (row, costs) in costs.as_slice().map_err(bad_value)?.chunks(cols).enumerate() {
+            let cells = row * cols..(row + 1) * cols;
+            let pushed = match &walls {
+                None => builder.push_costs(costs, None),
+                Some(Walls::Mask(mask)) => {
+                    builder.push_costs(costs, Some(&mask.as_slice().map_err(bad_value)?[cells]))
+                }
+                Some(Walls::Hardness(hardness)) => {
+                    let hardness = &hardness.as_slice().map_err(bad_value)?[cells];
+                    builder.push_row(costs.iter().zip(hardness).map(|pair| match pair {
+                        (&f64::INFINITY, _) => Terrain::Solid,
+                        (&cost, 0) => Terrain::Floor(cost),
+                        (&cost, &hardness) => Terrain::Wall { cost, hardness },
+                    }))
+                }
+            };
+            if let Err(Error::BadCost { cell, cost }) = pushed {
+                let found = cost.to_string().to_lowercase();
+                return Err(bad_value(format!(
+                    "cost has {found} at cell ({}, {}), but a cost is a number from 0 up, or inf for solid; \
+                     nodata={found} would make such cells solid",
+                    cell.row, cell.col
+                )));
+            }
+            pushed?;
+        }
+        Ok(())
+    }
+
+    fn build(&mut self) -> Outcome<Grid> {
+        Ok(Grid(Live::new(self.0.take().ok_or(Error::EmptyMap)?.build()?)))
+    }
+}
+
+#[derive(FromPyObject)]
+enum Walls<'py> {
+    /// The result of a comparison, so that each byte is 0 or 1.
+    Mask(PyReadonlyArrayDyn<'py, bool>),
+    Hardness(PyReadonlyArrayDyn<'py, u32>),
+}

@@ -1,0 +1,133 @@
+//! Fields.
+
+use std::collections::HashMap;
+
+use numpy::prelude::*;
+use numpy::{PyArray1, PyArray2, PyArray3, PyReadwriteArray2};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use wallbreak::{Cell, Error};
+use wallbreak_formats::Picture;
+
+use crate::answers::{Medium, Route};
+use crate::cells;
+use crate::error::{Outcome, bad_value};
+use crate::live::Moment;
+use crate::options::Options;
+
+#[pyclass(frozen, module = "wallbreak._core")]
+pub struct Field {
+    /// Taken only by `drop`.
+    pub found: Option<wallbreak::Field>,
+    pub moment: Moment,
+    pub options: Options,
+    pub sources: Vec<Cell>,
+    pub toward: bool,
+}
+
+/// The next field of the same grid reuses this one's memory.
+impl Drop for Field {
+    fn drop(&mut self) {
+        let mut solver = self.moment.live.take_solver();
+        self.found.take().into_iter().for_each(|field| solver.recycle(field));
+        self.moment.live.return_solver(solver);
+    }
+}
+
+impl Field {
+    fn found(&self) -> &wallbreak::Field {
+        self.found.as_ref().expect("the field is not dropped yet")
+    }
+}
+
+#[pymethods]
+impl Field {
+    #[getter]
+    fn status(&self) -> &str {
+        self.found().status().name()
+    }
+
+    #[getter]
+    fn search(&self) -> &str {
+        self.found().search()
+    }
+
+    #[getter]
+    fn moment(&self) -> Moment {
+        self.moment.clone()
+    }
+
+    #[getter]
+    fn shape(&self) -> (usize, usize) {
+        (self.found().grid().rows(), self.found().grid().cols())
+    }
+
+    /// The cells that the field is measured from or toward, whether the outside is one more, and the blocked
+    /// cells.
+    fn question<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(cells::CellArray<'py>, bool, cells::CellArray<'py>)> {
+        Ok((
+            cells::to_array(py, &self.sources)?,
+            self.options.outside,
+            cells::to_array(py, &self.options.block)?,
+        ))
+    }
+
+    /// `out` must be aligned, and in C order.
+    fn write_to(&self, py: Python, mut out: PyReadwriteArray2<f64>) -> Outcome<()> {
+        let costs = out.as_slice_mut().map_err(bad_value)?;
+        Ok(py.detach(|| self.found().write_to(costs))?)
+    }
+
+    fn source<'py>(&self, py: Python<'py>) -> Outcome<Bound<'py, PyArray2<i64>>> {
+        let (rows, cols) = self.shape();
+        let indices = py.detach(|| {
+            // Of two equal cells, the first is put in last.
+            let places: HashMap<_, _> =
+                self.sources.iter().enumerate().rev().map(|(at, &cell)| (cell, at as i64)).collect();
+            let mut last = (None, -1);
+            let index = |at| {
+                let source = self.found().source(Cell::new(at / cols, at % cols))?;
+                if source != last.0 {
+                    last = (source, source.map_or(-1, |cell| places.get(&cell).copied().unwrap_or(0)));
+                }
+                Ok::<_, Error>(last.1)
+            };
+            (0..rows * cols).map(index).collect::<Result<Vec<_>, _>>()
+        })?;
+        Ok(PyArray1::from_vec(py, indices).reshape([rows, cols])?)
+    }
+
+    fn directions<'py>(&self, py: Python<'py>) -> Outcome<Bound<'py, PyArray3<i8>>> {
+        let ((rows, cols), steps) = (self.shape(), py.detach(|| self.found().directions())?);
+        let offsets = steps.iter().map(|step| step.map_or((0, 0), |direction| direction.offset()));
+        Ok(PyArray1::from_iter(py, offsets.flat_map(|(row, col)| [row as i8, col as i8]))
+            .reshape([rows, cols, 2])?)
+    }
+
+    fn route(&self, py: Python, cell: &Bound<PyAny>) -> Outcome<Route> {
+        let cell = cells::one(cell, "cell", self.found().grid())?;
+        let found = py.detach(|| self.found().route(cell))?;
+        let (starts, goals) = match self.toward {
+            true => (vec![cell], self.sources.clone()),
+            false => (found.path().first().copied().into_iter().collect(), vec![cell]),
+        };
+        let (options, moment) = (&self.options, self.moment.clone());
+        let query = options.route(&starts, &goals);
+        Ok(Route {
+            found,
+            moment,
+            rules: options.rules.clone(),
+            query,
+            marks: [starts, goals, options.block.clone()],
+        })
+    }
+
+    fn draw<'py>(&self, py: Python<'py>, medium: Medium) -> Bound<'py, PyBytes> {
+        let picture = Picture::of_field(self.found()).blocked(self.options.block.clone());
+        let mark = if self.toward { Picture::goals } else { Picture::starts };
+        medium.draw(py, mark(picture, self.sources.clone()))
+    }
+}

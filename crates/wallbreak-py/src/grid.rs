@@ -1,0 +1,257 @@
+//! A grid, and the questions that it answers.
+
+use std::collections::HashMap;
+
+use numpy::prelude::*;
+use numpy::{PyArray1, PyArray2};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyString};
+use wallbreak::{Batch, Cell, Claim, Costs, Error, Prepare, Query, Solver, Terrain, Verdict};
+use wallbreak_formats::{Meaning, Picture};
+
+use crate::answers::{Medium, Route, Tree};
+use crate::cells::{self, CellArray};
+use crate::error::{Outcome, bad_value, must_be};
+use crate::field::Field;
+use crate::interrupt;
+use crate::live::{Live, Moment};
+use crate::options::{self, Argument, Options};
+
+type Any<'py> = Bound<'py, PyAny>;
+type Dict<'py> = Bound<'py, PyDict>;
+type Floats<'py> = Bound<'py, PyArray1<f64>>;
+
+/// Each cell's cost and hardness, and the cells of each gate's pattern.
+type Arrays<'py> = (Bound<'py, PyArray2<f64>>, Bound<'py, PyArray2<u32>>, HashMap<String, CellArray<'py>>);
+
+#[pyclass(frozen, module = "wallbreak._core")]
+pub struct Grid(pub Live);
+
+/// A question about one route, on the map as it was when it was asked.
+struct Asked {
+    grid: wallbreak::Grid,
+    moment: Moment,
+    options: Options,
+    query: Query,
+    ends: [Vec<Cell>; 2],
+}
+
+impl Asked {
+    fn answer(self, found: wallbreak::Route) -> Route {
+        let Self { moment, options: Options { rules, block, .. }, query, ends: [starts, goals], .. } = self;
+        Route { found, moment, rules, query, marks: [starts, goals, block] }
+    }
+}
+
+impl Grid {
+    fn ask(&self, start: &Any, goal: &Any, given: &Dict) -> Outcome<Asked> {
+        let (grid, moment) = self.0.now();
+        let mut options = Options::read(given, options::ROUTE, &grid)?;
+        let ends = [cells::many(start, "start", &grid)?, options.goals(goal, "goal", &grid)?];
+        Ok(Asked { query: options.route(&ends[0], &ends[1]), grid, moment, options, ends })
+    }
+
+    fn solve<T: Send>(
+        &self,
+        py: Python,
+        options: &Options,
+        work: impl FnOnce(&mut Solver) -> Result<T, Error> + Send,
+    ) -> Outcome<T> {
+        let solver = self.0.take_solver();
+        let (result, solver) = interrupt::search(py, options.limits.clone(), |limits| {
+            let mut solver = solver.limits(limits);
+            (work(&mut solver), solver)
+        })?;
+        // A solver that failed may hold all the memory that it was allowed.
+        let found = result?;
+        self.0.return_solver(solver);
+        Ok(found)
+    }
+}
+
+fn run_batch<'py>(
+    py: Python<'py>,
+    grid: &wallbreak::Grid,
+    options: &Options,
+    work: impl FnOnce(Batch) -> Result<Costs, Error> + Send,
+) -> Outcome<Floats<'py>> {
+    let costs = interrupt::batch(py, options.limits.clone(), |limits| {
+        let batch =
+            Batch::new(grid, &options.rules).prepare(options.prepare).threads(options.threads).limits(limits);
+        work(options.max_cost.into_iter().fold(batch, Batch::max_cost))
+    })??;
+    Ok(PyArray1::from_vec(py, costs.into_vec()))
+}
+
+#[pymethods]
+impl Grid {
+    /// The map that an answer was found on.
+    #[staticmethod]
+    fn at(moment: &Moment) -> Outcome<Self> {
+        Ok(Self(Live::new(moment.grid()?)))
+    }
+
+    fn copy(&self) -> Self {
+        Self(Live::new(self.0.snapshot()))
+    }
+
+    fn same_as(&self, py: Python, other: &Self) -> bool {
+        let (ours, theirs) = (self.0.snapshot(), other.0.snapshot());
+        py.detach(|| ours == theirs)
+    }
+
+    #[getter]
+    fn shape(&self) -> (usize, usize) {
+        let grid = self.0.snapshot();
+        (grid.rows(), grid.cols())
+    }
+
+    /// Checks cells, and returns them as an array.
+    fn cells<'py>(&self, cells: &Any<'py>, name: &str) -> Outcome<CellArray<'py>> {
+        Ok(cells::to_array(cells.py(), &cells::many(cells, name, &self.0.snapshot())?)?)
+    }
+
+    fn get<'py>(&self, cell: &Any<'py>) -> Outcome<Any<'py>> {
+        let (py, grid) = (cell.py(), self.0.snapshot());
+        Ok(match grid.get(cells::one(cell, "cell", &grid)?).unwrap_or(Terrain::Solid) {
+            Terrain::Floor(cost) => pyo3::types::PyFloat::new(py, cost).into_any(),
+            other => PyString::new(py, &Meaning::Terrain(other).to_string()).into_any(),
+        })
+    }
+
+    fn set(&self, cells: &Any, terrain: &Any) -> Outcome<()> {
+        let given = Argument { key: "terrain", value: terrain };
+        let terrain = match terrain.is_instance_of::<PyString>() {
+            true => match given.text()?.parse()? {
+                Meaning::Terrain(terrain) => terrain,
+                _ => return Err(bad_value(must_be("terrain", "a cost, wall, solid or a gate", terrain))),
+            },
+            false => match given.number()? {
+                f64::INFINITY => Terrain::Solid,
+                cost => Terrain::Floor(cost),
+            },
+        };
+        // The snapshot must be gone before the edit, or the edit would copy the map.
+        let cells = cells::many(cells, "cells", &self.0.snapshot())?;
+        Ok(self.0.set(&cells, &terrain)?)
+    }
+
+    fn arrays<'py>(&self, py: Python<'py>) -> PyResult<Arrays<'py>> {
+        let grid = self.0.snapshot();
+        let (shape, mut gates) = ([grid.rows(), grid.cols()], HashMap::<_, Vec<_>>::new());
+        let (costs, hardness): (Vec<_>, Vec<_>) = py.detach(|| {
+            let cells = (0..shape[0]).flat_map(|row| (0..shape[1]).map(move |col| Cell::new(row, col)));
+            let numbers = |cell| match grid.get(cell) {
+                Some(Terrain::Floor(cost)) => (cost, 0),
+                Some(Terrain::Wall { cost, hardness }) => (cost, hardness),
+                Some(Terrain::Gate(pattern)) => {
+                    gates.entry(pattern).or_default().push(cell);
+                    (1.0, 0)
+                }
+                _ => (f64::INFINITY, 0),
+            };
+            cells.map(numbers).unzip()
+        });
+        let gates =
+            gates.iter().map(|(pattern, cells)| Ok((pattern.to_string(), cells::to_array(py, cells)?)));
+        Ok((
+            PyArray1::from_vec(py, costs).reshape(shape)?,
+            PyArray1::from_vec(py, hardness).reshape(shape)?,
+            gates.collect::<PyResult<_>>()?,
+        ))
+    }
+
+    fn draw<'py>(&self, py: Python<'py>, medium: Medium, marks: [Any; 3]) -> Outcome<Bound<'py, PyBytes>> {
+        let grid = self.0.snapshot();
+        let [starts, goals, terminals] = marks.map(|cells| cells::unchecked(&cells, "marks"));
+        Ok(medium.draw(py, Picture::new(&grid).starts(starts?).goals(goals?).terminals(terminals?)))
+    }
+
+    fn route(&self, py: Python, start: &Any, goal: &Any, options: &Dict) -> Outcome<Route> {
+        let asked = self.ask(start, goal, options)?;
+        let Asked { grid, options, query, .. } = &asked;
+        let found = self.solve(py, options, |solver| solver.route(grid, &options.rules, query))?;
+        Ok(asked.answer(found))
+    }
+
+    fn explain(&self, py: Python, start: &Any, goal: &Any, options: &Dict) -> Outcome<Option<String>> {
+        let Asked { grid, options, query, .. } = &self.ask(start, goal, options)?;
+        let obstacle = self.solve(py, options, |solver| solver.explain(grid, &options.rules, query))?;
+        Ok(obstacle.map(|obstacle| obstacle.to_string()))
+    }
+
+    /// Each step's action, and the cost and the breaks so far.
+    fn replay(&self, path: &Any, start: &Any, goal: &Any, options: &Dict) -> Outcome<Vec<(&str, f64, u64)>> {
+        let (py, path) = (path.py(), cells::unchecked(path, "path")?);
+        let Asked { grid, options, query, .. } = &self.ask(start, goal, options)?;
+        let steps = py.detach(|| grid.replay(&options.rules, query, &path))?.steps;
+        Ok(steps.iter().map(|step| (step.action.name(), step.cost, step.breaks)).collect())
+    }
+
+    /// Whether a path, with the cost claimed for it, is right; why; and any better route.
+    fn verify(
+        &self,
+        path: &Any,
+        cost: Option<f64>,
+        start: &Any,
+        goal: &Any,
+        options: &Dict,
+    ) -> Outcome<(bool, String, Option<Route>)> {
+        let claim = cost.into_iter().fold(Claim::new(cells::unchecked(path, "path")?), Claim::cost);
+        let asked = self.ask(start, goal, options)?;
+        let Asked { grid, options, query, .. } = &asked;
+        let verdict =
+            self.solve(path.py(), options, |solver| solver.verify(grid, &options.rules, query, &claim))?;
+        let (is_right, reason) = (verdict == Verdict::Right, verdict.to_string());
+        let better = if let Verdict::Beaten { best, .. } = verdict { Some(asked.answer(best)) } else { None };
+        Ok((is_right, reason, better))
+    }
+
+    fn field(&self, py: Python, cells: &Any, toward: &Any, options: &Dict) -> Outcome<Field> {
+        let ((grid, moment), toward) = (self.0.now(), Argument { key: "toward", value: toward }.switch()?);
+        let mut options = Options::read(options, options::FIELD, &grid)?;
+        let sources = options.goals(cells, "cells", &grid)?;
+        let query = options.field(&sources, toward);
+        let found = self.solve(py, &options, |solver| solver.field(&grid, &options.rules, &query))?;
+        Ok(Field { found: Some(found), moment, options, sources, toward })
+    }
+
+    fn connect(&self, py: Python, terminals: &Any, options: &Dict) -> Outcome<Tree> {
+        let (grid, moment) = self.0.now();
+        let options = Options::read(options, options::TREE, &grid)?;
+        let terminals = cells::many(terminals, "terminals", &grid)?;
+        let found = self.solve(py, &options, |solver| solver.connect(&grid, &options.tree(&terminals)))?;
+        Ok(Tree { found, moment, terminals })
+    }
+
+    fn check_tree(&self, py: Python, cells: &Any, terminals: &Any, options: &Dict) -> Outcome<f64> {
+        let (grid, cells) = (self.0.snapshot(), cells::unchecked(cells, "cells")?);
+        let query =
+            Options::read(options, options::TREE, &grid)?.tree(&cells::many(terminals, "terminals", &grid)?);
+        Ok(py.detach(|| grid.check_tree(&query, &cells))?)
+    }
+
+    fn prepare(&self, py: Python, options: &Dict) -> Outcome<()> {
+        let grid = self.0.snapshot();
+        let mut options = Options::read(options, options::PREPARE, &grid)?;
+        options.prepare = Prepare::Always;
+        run_batch(py, &grid, &options, |batch| batch.costs(&[])).map(drop)
+    }
+
+    /// `starts` and `goals` are equally many.
+    fn batch<'py>(&self, starts: &Any<'py>, goals: &Any, options: &Dict) -> Outcome<Floats<'py>> {
+        let grid = self.0.snapshot();
+        let pairs =
+            cells::many(starts, "starts", &grid)?.into_iter().zip(cells::many(goals, "goals", &grid)?);
+        let options = Options::read(options, options::BATCH, &grid)?;
+        run_batch(starts.py(), &grid, &options, |batch| batch.costs(&pairs.collect::<Vec<_>>()))
+    }
+
+    fn cost_matrix<'py>(&self, points: &Any<'py>, goals: &Any, options: &Dict) -> Outcome<Any<'py>> {
+        let (py, grid) = (points.py(), self.0.snapshot());
+        let (starts, goals) = (cells::many(points, "points", &grid)?, cells::many(goals, "goals", &grid)?);
+        let options = Options::read(options, options::BATCH, &grid)?;
+        let costs = run_batch(py, &grid, &options, |batch| batch.table(&starts, &goals))?;
+        Ok(costs.reshape([starts.len(), goals.len()])?.into_any())
+    }
+}

@@ -1,0 +1,51 @@
+//! `wallbreak._core`: the engine for Python. The public classes, in `python/wallbreak`, wrap what is here.
+
+// Each module imports only from those above it.
+mod error;
+
+mod cells;
+mod interrupt;
+mod live;
+
+mod answers;
+mod options;
+
+mod field;
+
+mod grid;
+
+mod build;
+mod read;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+/// Runs the `wallbreak` command, and returns its exit status.
+#[pyfunction]
+fn run(py: Python, args: Vec<OsString>) -> u8 {
+    py.detach(|| wallbreak_cli::run(args))
+}
+
+// Forking is safe because each lock is taken and released under the GIL.
+#[pymodule(gil_used = true)]
+mod _core {
+    #[pymodule_export]
+    use super::{
+        answers::{Route, Tree},
+        build::Builder,
+        field::Field,
+        grid::Grid,
+        live::Moment,
+        read::{Georeference, judge, judge_cases, read},
+        run,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyo3::pyfunction]
+    fn instruction_set() -> &'static str {
+        wallbreak::InstructionSet::best().name()
+    }
+}

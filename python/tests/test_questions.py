@@ -1,0 +1,236 @@
+"""Each keyword and question reaches the engine, and bad ones are named."""
+
+import math
+import re
+
+import numpy as np
+import pytest
+
+import wallbreak as wb
+
+INF = math.inf
+
+KEYWORD_CASES = [
+    ("S./.E", {"diagonal": "strict"}, math.sqrt(2)),
+    ("S#/.E", {"diagonal": "cut", "diagonal_cost": 1.25}, 1.25),
+    ("S#/#E", {"diagonal": "squeeze", "cell_size": (3, 4)}, 5),
+    ("S.E", {"cell_size": np.array([3, 4])}, 8),
+    ("S5", {"step_cost": "mean", "goal": (0, 1)}, 3),
+    ("###/S.E", {"ride_walls": True}, 0),
+    ("S./.E", {"turn_cost": 10}, 12),
+    ("S.E", {"turn_cost": 10, "heading": "n"}, 12),
+    ("S.E/.#.", {"radius": 1}, INF),
+    ("S.E/.#.", {"avoid_walls": [2, 4], "goal": (0, 1)}, 3),
+    ("S##E", {"breaks": np.int8(2)}, 3),
+    ("S##E", {"breaks": 1}, INF),
+    ("S##E", {"break_cost": 10}, 23),
+    ("S#E/...", {"fewest_breaks": True}, 4),
+    ("S##E", {"break_when": "10", "wait_cost": 0.5}, 3.5),
+    ("S#E", {"break_when": "10", "start_tick": 1}, 3),
+    ("S..E", {"max_cost": 2}, INF),
+    ("S.E/...", {"block": (0, 1)}, 4),
+    ("S...E", {"within": 2}, 2),
+    ("S..#E", {"closest": np.True_}, 2),
+    ("S#E/...", {"tradeoff": True}, 2),
+    (".../.S./...", {"goal": "outside"}, 1),
+    ("S.....E", {"start": [(0, 0), (0, 4)], "goal": {(0, 6), (0, 5)}}, 1),
+    ("S.E", {"breaks": None, "diagonal": None, "max_memory": 10**9}, 2),
+    ("S" + "." * 999 + "E", {"turn_cost": 1, "max_work": 1}, INF),
+]
+
+
+def grid_of(rows):
+    return wb.Grid.from_text(rows.replace("/", "\n"))
+
+
+@pytest.mark.parametrize(("rows", "options", "cost"), KEYWORD_CASES, ids=lambda value: str(value)[:30])
+def test_a_keyword_has_its_effect(rows, options, cost):
+    grid = grid_of(rows)
+    route = grid.route(**options)
+    assert route.cost == pytest.approx(cost)
+    assert bool(route) == (cost < INF)
+    if "max_work" in options:
+        assert route.status == "out_of_work"
+    else:
+        assert grid.verify(route.path, cost=route.cost if route else None, **options)
+
+
+def test_every_keyword_is_typed_and_tested():
+    grid = grid_of("S.E")
+    calls = {
+        wb.RouteOptions: grid.route,
+        wb.FieldOptions: grid.field,
+        wb.Rules: grid.prepare,
+        wb.BatchOptions: lambda **options: grid.batch([], [], **options),
+    }
+    for options, call in calls.items():
+        with pytest.raises(TypeError, match="unexpected keyword argument 'brakes'") as refusal:
+            call(brakes=1)
+        assert set(str(refusal.value).split("takes ")[1].split(", ")) == set(options.__annotations__)
+    assert {key for _, options, _ in KEYWORD_CASES for key in options} >= set(wb.RouteOptions.__annotations__)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        ({"start": (0, -1)}, ValueError, "start (0, -1) is off the map: negative indices do not wrap"),
+        ({"goal": (3, 0)}, ValueError, "goal (3, 0) is off the map, which has the shape (1, 3)"),
+        ({"goal": np.array([[0, 0], [0, 9]])}, ValueError, "goal[1] (0, 9) is off the map"),
+        ({"goal": np.zeros((2, 3), int)}, ValueError, "goal must have the shape (2,) or (N, 2), not (2, 3)"),
+        ({"goal": np.zeros((1, 1, 2), int)}, ValueError, "goal must have the shape"),
+        ({"goal": np.ma.array([[0, 2]], mask=[[0, 1]])}, TypeError, "goal[0] must be a cell"),
+        ({"block": [(0, 0), (1, 1)]}, ValueError, "block[1] (1, 1) is off the map"),
+        ({"start": (0, 1)}, ValueError, "start 0,1 is a wall"),
+        ({"start": (0.0, 0.0)}, TypeError, "start must be a cell"),
+        ({"start": (False, False)}, TypeError, "start must be a cell"),
+        ({"start": (0, 0, 0)}, TypeError, "start must be a cell"),
+        ({"start": (0, 2**70)}, TypeError, "start must be a cell"),
+        ({"start": "outside"}, TypeError, "start must be a cell"),
+        ({"start": []}, ValueError, "no start"),
+        ({"breaks": -1}, ValueError, "breaks must be from 0"),
+        ({"breaks": 1.5}, TypeError, "breaks must be an integer, not 1.5"),
+        ({"breaks": True}, TypeError, "breaks must be an integer"),
+        ({"diagonal": True}, TypeError, "diagonal must be one of never, strict, cut, squeeze, not True"),
+        ({"diagonal": "yes"}, ValueError, "diagonal must be one of"),
+        ({"break_when": 10}, TypeError, "break_when must be a string of 0 and 1"),
+        ({"turn_cost": math.nan}, ValueError, "turn_cost must be a finite number"),
+        ({"cell_size": 2}, TypeError, "cell_size must be two numbers"),
+        ({"closest": "no"}, TypeError, "closest must be True or False"),
+        ({"radius": 1, "breaks": 1}, ValueError, "radius cannot be used with breaks"),
+        ({"turn_cost": 1, "breaks": 1, "max_memory": 1}, MemoryError, "max_memory="),
+    ],
+)
+def test_a_bad_argument_is_named(arguments, error, message):
+    with pytest.raises(error, match=re.escape(message)):
+        grid_of("S#E").route(**arguments)
+
+
+def test_cells_come_in_any_form():
+    grid, pairs = wb.Grid(cost=np.ones((9, 9))), np.array([[1, 2], [3, 4]])
+    forms = [
+        pairs.astype("u1"),
+        pairs.astype(">i8"),
+        np.asfortranarray(pairs),
+        list(pairs),
+        zip(*pairs.T, strict=True),
+    ]
+    for form in forms:
+        assert grid.batch(np.array([0, 0]), form).tolist() == [3, 7]
+
+
+def test_a_route_and_its_lack():
+    grid = grid_of("S#E/...")
+    route, none = grid.route(tradeoff=True), grid.route(block=(1, 1))
+    assert (route.breaks, route.broken.tolist(), route.tradeoff) == (1, [[0, 1]], [(0, 4), (1, 2)])
+    assert (none.status, none.cost, none.path.shape, none.path.dtype) == (
+        "unreachable",
+        INF,
+        (0, 2),
+        np.int64,
+    )
+    assert grid.explain() is None
+    assert grid.explain(block=(1, 1)) == "the blocked cells close every route"
+
+
+def test_results_cannot_be_changed():
+    grid = grid_of("S.E")
+    route, field, tree = grid.route(), grid.field((0, 2), toward=True), grid.connect([(0, 0), (0, 2)])
+    for array in (
+        route.path,
+        field.costs,
+        np.asarray(field),
+        field.source,
+        field.directions,
+        tree.cells,
+        grid.starts,
+    ):
+        with pytest.raises(ValueError, match="read-only"):
+            array[...] = 0
+    for result, name in [(route, "cost"), (route, "path"), (field, "costs"), (tree, "cells")]:
+        with pytest.raises(AttributeError):
+            setattr(result, name, 0)
+    assert np.array(field).flags.writeable
+
+
+def test_checkers_find_faults():
+    grid = grid_of("S#E/...")
+    around = [(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)]
+    assert grid.verify(around, breaks=1).better.cost == 2
+    assert "wrong cost" in grid.verify(around, cost=3).reason
+    assert "leaves the map" in grid.verify([(0, 0), (5, 5)]).reason
+    assert not grid.verify([])
+    with pytest.raises(ValueError, match="step 1, from 0,0 to 0,1, is illegal"):
+        grid.replay([(0, 0), (0, 1)])
+    assert grid.check_tree(around, [(0, 0), (0, 2)]) == 3
+    with pytest.raises(ValueError, match="not joined"):
+        grid.check_tree([(0, 0), (0, 2)], [(0, 0), (0, 2)])
+
+
+def test_connect_takes_walls_and_the_outside():
+    grid = grid_of("*****/*T#T#/*****")
+    assert grid.connect().status == "unreachable"
+    tree = grid.connect(outside=True, break_cost=2)
+    assert (tree.cost, tree.lower_bound, tree.optimal, len(tree.cells)) == (6, 6, True, 4)
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_out_holds_the_costs_and_nothing_else_depends_on_it(rng, order):
+    grid, out = wb.Grid(cost=rng.integers(1, 9, (20, 30))), np.empty((20, 30), order=order)
+    first = grid.field((0, 0), out=out)
+    assert first.costs is out
+    assert np.array_equal(out, grid.field((0, 0)))
+    grid.field((19, 29), out=out)
+    assert out[19, 29] == 0
+    assert first.route((19, 29)).cost == grid.route((0, 0), (19, 29)).cost
+
+
+@pytest.mark.parametrize(
+    "out", [np.empty((1, 3), "f4"), np.empty((3, 1)), np.broadcast_to(0.0, (1, 3)), [[0.0] * 3]]
+)
+def test_a_bad_out_is_refused(out):
+    with pytest.raises((TypeError, ValueError), match=r"^out "):
+        grid_of("S.E").field(out=out)
+
+
+def test_directions_lead_each_cell_to_its_source(rng):
+    grid, goals = wb.Grid(cost=rng.integers(0, 5, (15, 15))), np.array([[0, 0], [14, 3], [0, 0], [7, 14]])
+    field = grid.field(goals, toward=True, diagonal="strict")
+    units = np.argwhere(np.ones(grid.shape))
+    for _ in range(225):
+        units += field.directions[tuple(units.T)]
+    assert np.array_equal(units, goals[field.source.ravel()])
+    assert grid.field("outside", toward=True).source.tolist() == [[0] * 15] * 15
+    assert grid_of("S#.").field().source.tolist() == [[0, -1, -1]]
+
+
+def test_batches_and_matrices_agree_with_single_routes(rng):
+    grid = wb.Grid(cost=rng.integers(1, 9, (30, 30)), walls=rng.random((30, 30)) < 0.3)
+    points = rng.permutation(np.argwhere(~grid.walls))[:9]
+    expected = np.array([[grid.route(start, goal, breaks=1).cost for goal in points] for start in points])
+    assert np.array_equal(grid.cost_matrix(points, breaks=1), expected)
+    assert np.array_equal(grid.cost_matrix(points[:2], points[3:], breaks=1), expected[:2, 3:])
+    for options in ({"threads": 1, "prepare": "never"}, {"threads": 3, "prepare": "always"}):
+        assert np.array_equal(grid.batch(points[:-1], points[1:], breaks=1, **options), expected.diagonal(1))
+    assert grid.cost_matrix(points, []).shape == (9, 0)
+    assert grid.batch(points[0], points[1], max_cost=0).tolist() == [INF]
+    with pytest.raises(ValueError, match="starts has 9 cells, but goals has 2"):
+        grid.batch(points, points[:2])
+
+
+def test_an_edit_after_preparing_is_seen():
+    grid = grid_of("S#E")
+    grid.prepare()
+    assert not grid.route()
+    grid[0, 1] = 1
+    assert grid.route().cost == 2
+
+
+def test_judge_presets():
+    prison = "2\n3 5\n**#**\n*$#$*\n*****\n3 4\n****\n*$$*\n****\n"
+    assert wb.judge("9376", prison.encode()) == [2, -1]
+    case = wb.judge_cases(9376, prison)[0]
+    assert (case.broken.tolist(), case.solution.cost, case.grid[0, 0]) == ([[0, 2], [1, 2]], 2, "solid")
+    with pytest.raises(ValueError, match="line 2, column 2: unknown symbol"):
+        wb.judge(2206, "1 2\n0x\n")
+    with pytest.raises(ValueError, match="the problems are 16933"):
+        wb.judge(1000, "")

@@ -1,0 +1,46 @@
+"""Exact shortest paths on grids where walls can be broken, ridden along or opened.
+
+>>> import wallbreak as wb
+>>> grid = wb.Grid(walls=[[0, 1, 0], [0, 1, 0]])
+>>> grid.route((0, 0), (0, 2)).status
+'unreachable'
+>>> grid.route((0, 0), (0, 2), breaks=1).path.tolist()
+[[0, 0], [0, 1], [0, 2]]
+
+A cell is ``(row, col)``, counted from 0 with row 0 on top. Start at `Grid`.
+"""
+
+from . import _core
+from ._answers import Replay, Route, Tree, Verdict
+from ._field import Field
+from ._grid import Grid, load
+from ._judge import Case, judge, judge_cases
+from ._options import BatchOptions, FieldOptions, Limits, ReadOptions, RouteOptions, Rules
+
+__all__ = [
+    "BatchOptions",
+    "Case",
+    "Field",
+    "FieldOptions",
+    "Grid",
+    "Limits",
+    "ReadOptions",
+    "Replay",
+    "Route",
+    "RouteOptions",
+    "Rules",
+    "Tree",
+    "Verdict",
+    "__version__",
+    "instruction_set",
+    "judge",
+    "judge_cases",
+    "load",
+]
+
+__version__: str = _core.VERSION
+
+
+def instruction_set() -> str:
+    """The vector instructions that searches run on here, such as ``avx2``. No answer depends on them."""
+    return _core.instruction_set()

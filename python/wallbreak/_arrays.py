@@ -1,0 +1,175 @@
+"""Builds a grid from arrays of any real type and layout, a band of rows at a time, with no whole copy."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+
+# A band's costs stay in the processor's cache.
+_BAND_CELLS = 1 << 15
+_HARDEST = 2**32 - 1
+
+
+def read_only(array: NDArray[_Scalar]) -> NDArray[_Scalar]:
+    array.flags.writeable = False
+    return array
+
+
+class _Layer:
+    """One argument's cells, and those of them that are masked."""
+
+    def __init__(self, name: str, value: Any, kinds: str, expected: str) -> None:
+        self.name = name
+        try:
+            self.data = np.asarray(value)
+        except ValueError as error:
+            raise ValueError(_ragged(name, value)) from error
+        # Only a subclass can have a mask, and importing numpy.ma takes longer than a small search.
+        may_be_masked = isinstance(value, np.ndarray) and type(value) is not np.ndarray
+        self.masked = np.ma.getmaskarray(value) if may_be_masked and np.ma.is_masked(value) else None
+        if self.data.ndim != 2 or self.data.size == 0:
+            raise ValueError(
+                f"{name} must be a 2-D array with at least one cell, but its shape is {self.data.shape}"
+            )
+        if self.data.dtype == object:
+            self._unbox(kinds, expected)
+        if self.data.dtype.kind not in kinds:
+            hint = "; a boolean array is taken only as walls= or walkable=" if self.data.dtype == bool else ""
+            raise TypeError(f"{name} must hold {expected}, not {self.data.dtype}{hint}")
+
+    def _unbox(self, kinds: str, expected: str) -> None:
+        """Turns an array of Python objects into one of strings or floats."""
+
+        def fits(item: object) -> bool:
+            if "U" in kinds:
+                return isinstance(item, str | None)
+            return "b" in kinds if isinstance(item, bool | np.bool_) else hasattr(item, "__float__")
+
+        self.require(np.vectorize(fits)(self.data), slice(0, None), expected, TypeError)
+        if "U" in kinds:
+            self.data = np.where(self.data.astype(bool), self.data, "").astype(str)
+        else:
+            self.data = self.data.astype(float)
+
+    def require(
+        self, good: NDArray[np.bool_], band: slice, expected: str, error: type[Exception] = ValueError
+    ) -> None:
+        """Names the first cell of a band that is neither good nor masked."""
+        if self.masked is not None:
+            good = good | self.masked[band]
+        if not good.all():
+            row, col = np.argwhere(~good)[0].tolist()
+            cell = (row + band.start, col)
+            raise error(
+                f"{self.name} has {self.data.item(cell)!r} at cell {cell}, but it must hold {expected}"
+            )
+
+    def truth(self, band: slice) -> NDArray[np.bool_]:
+        values = self.data[band]
+        if values.dtype == bool:
+            # Any byte but 0 is true to NumPy, and the engine needs exactly 1.
+            values = values.view(np.uint8)
+        else:
+            self.require((values == 0) | (values == 1), band, "only 0 and 1, or booleans")
+        return np.ascontiguousarray(values != 0)
+
+
+def _ragged(name: str, rows: Any) -> str:
+    lengths = [np.size(np.asarray(row, dtype=object)) for row in rows]
+    for row, length in enumerate(lengths):
+        if length != lengths[0]:
+            return f"row {row} of {name} has {length} cells, but row 0 has {lengths[0]}"
+    return f"{name} must be a 2-D array, but it is nested unevenly"
+
+
+def _mask(name: str, value: object) -> _Layer:
+    return _Layer(name, value, "biuf", "booleans")
+
+
+def _hardness_of(hardness: _Layer, walls: NDArray[np.bool_] | None, band: slice) -> NDArray[np.uint32]:
+    """A band's hardness, with 0 for floor."""
+    values = hardness.data[band].astype(np.float64)
+    if walls is None:
+        walls = values != 0
+    good = (values >= 1) & (values <= _HARDEST) & (values == np.floor(values))
+    hardness.require(good | ~walls, band, f"a whole number from 1 to {_HARDEST} at each wall")
+    return np.ascontiguousarray(np.where(good & walls, values, 0), np.uint32)
+
+
+def build(
+    cost: ArrayLike | None,
+    walls: ArrayLike | None,
+    walkable: ArrayLike | None,
+    hardness: ArrayLike | None,
+    gates: ArrayLike | Mapping[str, ArrayLike] | None,
+    nodata: float | None,
+) -> _core.Grid:
+    if walls is not None and walkable is not None:
+        raise TypeError("give walls= or walkable=, not both")
+    if nodata is not None and cost is None:
+        raise TypeError("nodata= needs cost=")
+    if nodata is not None and not hasattr(nodata, "__float__"):
+        raise TypeError(f"nodata must be a number, not {nodata!r}")
+    costs = None if cost is None else _Layer("cost", cost, "iuf", "real numbers")
+    mask = None if walls is None else _mask("walls", walls)
+    mask = mask if walkable is None else _mask("walkable", walkable)
+    if mask and hardness is not None and np.isscalar(hardness):
+        hardness = np.broadcast_to(hardness, mask.data.shape)
+    hard = None if hardness is None else _Layer("hardness", hardness, "iuf", "whole numbers")
+    doors: dict[str | None, _Layer]
+    if isinstance(gates, Mapping):
+        doors = {pattern: _mask(f"gates[{pattern!r}]", where) for pattern, where in gates.items()}
+    else:
+        doors = {} if gates is None else {None: _Layer("gates", gates, "US", 'patterns such as "10", or ""')}
+    layers = [layer for layer in (costs, mask, hard, *doors.values()) if layer]
+    if not layers:
+        raise TypeError("a Grid needs cost=, walls= or walkable=")
+    rows, cols = shape = layers[0].data.shape
+    for layer in layers:
+        if layer.data.shape != shape:
+            raise ValueError(
+                f"{layer.name} has the shape {layer.data.shape}, but {layers[0].name} has {shape}"
+            )
+
+    builder, height = _core.Builder(rows, cols), min(rows, max(1, _BAND_CELLS // cols))
+    buffer = np.empty((height, cols))
+    masked = [layer.masked for layer in (costs, mask, hard) if layer and layer.masked is not None]
+    for top in range(0, rows, height):
+        band, values = slice(top, top + height), buffer[: rows - top]
+        values[...] = costs.data[band] if costs else 1.0
+        if costs and nodata is not None:
+            values[_is_nodata(costs.data[band], nodata)] = np.inf
+        for cells in masked:
+            values[cells[band]] = np.inf
+        is_wall = None if mask is None else mask.truth(band) if walkable is None else ~mask.truth(band)
+        builder.push(values, _hardness_of(hard, is_wall, band) if hard else is_wall)
+    grid = builder.build()
+    for pattern, layer in doors.items():
+        _add_gates(grid, layer, pattern)
+    return grid
+
+
+def _is_nodata(costs: NDArray[Any], nodata: float) -> NDArray[np.bool_]:
+    if nodata != nodata:
+        return np.asarray(np.isnan(costs))
+    # A plain Python number is compared in the array's own type, so a float32 raster matches its nodata.
+    with np.errstate(over="ignore"):
+        return np.asarray(costs == np.asarray(nodata).item())
+
+
+def _add_gates(grid: _core.Grid, layer: _Layer, pattern: str | None) -> None:
+    """Adds the gates of a mask with one pattern, or of an array of patterns."""
+    is_gate = layer.data.astype(str) != "" if pattern is None else layer.truth(slice(0, None))
+    cells = np.argwhere(is_gate if layer.masked is None else is_gate & ~layer.masked)
+    patterns = layer.data[tuple(cells.T)].astype(str) if pattern is None else np.full(len(cells), pattern)
+    for each in np.unique(patterns).tolist():
+        group = cells[patterns == each]
+        try:
+            grid.set(group, f"gate:{each}")
+        except ValueError as error:
+            raise ValueError(f"gates, at cell {tuple(group[0].tolist())}: {error}") from None

@@ -1,0 +1,79 @@
+"""What grids and answers share: pictures, and a place in the world."""
+
+from __future__ import annotations
+
+import shutil
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Literal
+
+from . import _core
+from ._arrays import read_only
+from ._options import Floats, Integers, Transform
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from ._plot import Canvas
+
+Medium = Literal["png", "svg"] | tuple[int, int]
+
+
+class Drawable(ABC):
+    _transform: Transform | None
+
+    @abstractmethod
+    def _draw(self, medium: Medium) -> bytes | None:
+        """The picture, unless the map was left behind by pickling."""
+
+    @abstractmethod
+    def _plot(self, canvas: Canvas) -> None: ...
+
+    @property
+    def transform(self) -> Transform | None:
+        """The grid's affine transform ``(a, b, c, d, e, f)``, in rasterio's order, if it has one."""
+        return self._transform
+
+    def to_text(self, width: int | None = None, height: int = 50) -> str:
+        """A picture as text with a key, cropped or scaled to fit; by default, as wide as the terminal."""
+        return self._picture((width or shutil.get_terminal_size().columns, height)).decode().rstrip("\n")
+
+    def to_png(self) -> bytes:
+        """A picture as the content of a PNG file."""
+        return self._picture("png")
+
+    def to_svg(self) -> str:
+        """A picture as an SVG document."""
+        return self._picture("svg").decode()
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draws with matplotlib, on ``ax`` or the current axes, and returns them.
+
+        The axes count cells as ``imshow`` does, or are in world coordinates if the grid has a transform. A
+        route or a tree draws its map too, unless the axes show an image already.
+        """
+        try:
+            from ._plot import Canvas
+        except ModuleNotFoundError as error:
+            raise ModuleNotFoundError(
+                "plot() needs matplotlib: pip install matplotlib, or use to_png()"
+            ) from error
+        canvas = Canvas(ax, self._transform)
+        self._plot(canvas)
+        return canvas.ax
+
+    def _repr_png_(self) -> bytes | None:
+        return self._draw("png")
+
+    def _picture(self, medium: Medium) -> bytes:
+        picture = self._draw(medium)
+        if picture is None:
+            raise ValueError("a route or a tree is pickled without its map; draw it with plot(grid.plot())")
+        return picture
+
+    def _world(self) -> _core.Georeference:
+        if self._transform is None:
+            raise AttributeError("world coordinates need a grid with a transform=")
+        return _core.Georeference(self._transform)
+
+    def _xy(self, cells: Integers) -> Floats:
+        return read_only(self._world().xy(cells))

@@ -1,0 +1,234 @@
+"""The grid, and the questions that it answers."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ._answers import Replay, Route, Tree, Verdict
+from ._field import Field, check_out
+from ._map import Map
+from ._options import (
+    BatchOptions,
+    Cells,
+    FieldOptions,
+    Floats,
+    Goals,
+    Integers,
+    Limits,
+    ReadOptions,
+    RouteOptions,
+    Rules,
+)
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Grid(Map):
+    """A map of floor, walls, solid cells and gates. Many threads may search and edit it at once.
+
+    Arrays may have any real type and layout, or be nested lists. They are neither changed nor kept. A masked
+    cell is solid.
+
+    Args:
+        cost: The cost of entering each cell, from 0 up; ``inf`` is solid. 1 by default.
+        walls: True for a wall, which can be entered only by breaking it.
+        walkable: The opposite of ``walls``.
+        hardness: The breaks that each wall takes, or one number for all. Without ``walls``, every cell whose
+            hardness is not 0 is a wall.
+        gates: Each gate's pattern, such as ``"10"``, with ``""`` elsewhere; or a mask for each pattern. A
+            gate is floor of cost 1, whatever the other arrays hold there.
+        nodata: A cost, or NaN, that stands for solid.
+        transform: An ``Affine``, or its six terms. Results then have ``xy`` and ``__geo_interface__``.
+
+    >>> Grid(cost=[[1, 9, 1], [1, 1, np.inf]], walls=[[False, True, False], [False, False, False]])
+    <Grid 2 x 3: floor of cost 1, 1 wall, 1 solid cell>
+    """
+
+    __module__ = "wallbreak"
+
+    def route(
+        self, start: Cells | None = None, goal: Goals | None = None, **options: Unpack[RouteOptions]
+    ) -> Route:
+        """Finds the cheapest way from any start to any goal. The keywords are `Rules` and `RouteOptions`.
+
+        Args:
+            start: A cell of floor, or several; by default, the map's marks.
+            goal: A cell, several, or ``"outside"`` for the map's edge; by default, the map's marks.
+
+        >>> grid = Grid(cost=[[1, 9, 1], [1, 1, 1]])
+        >>> grid.route((0, 0), (0, 2)).cost
+        4.0
+        >>> grid.route((0, 0), (0, 2), diagonal="strict", diagonal_cost=1.5).path.tolist()
+        [[0, 0], [1, 1], [0, 2]]
+        """
+        start, goal = self.starts if start is None else start, self.goals if goal is None else goal
+        return Route(self._cells.route(start, goal, options), self._transform)
+
+    def explain(
+        self, start: Cells | None = None, goal: Goals | None = None, **options: Unpack[RouteOptions]
+    ) -> str | None:
+        """Says why `route` finds nothing with these arguments, or returns ``None`` if it does.
+
+        >>> Grid.from_text("S##E").explain(breaks=1)
+        '2 breaks would do it'
+        """
+        start, goal = self.starts if start is None else start, self.goals if goal is None else goal
+        return self._cells.explain(start, goal, options)
+
+    def field(
+        self,
+        cells: Goals | None = None,
+        *,
+        toward: bool = False,
+        out: Floats | None = None,
+        **options: Unpack[FieldOptions],
+    ) -> Field:
+        """Finds every cell's least cost from the nearest of ``cells``. See `Rules` and `FieldOptions`.
+
+        Args:
+            cells: A start or several; by default, the map's marks.
+            toward: Take ``cells`` as goals, or ``"outside"`` for the map's edge, and find the cost of a route
+                from each floor cell: what a crowd with one goal needs.
+            out: A float64 array of the grid's shape to hold the costs, which saves making one.
+
+        >>> np.asarray(Grid(cost=[[1, 2], [3, 4]]).field((0, 0), max_cost=5)).tolist()
+        [[0.0, 2.0], [3.0, inf]]
+        """
+        if out is not None:
+            check_out(out, self.shape)
+        if cells is None:
+            cells = self.goals if toward else self.starts
+        return Field(self._cells.field(cells, toward, options), toward, options, self._transform, out)
+
+    def connect(
+        self,
+        terminals: Cells | None = None,
+        *,
+        outside: bool = False,
+        break_cost: float | None = None,
+        **limits: Unpack[Limits],
+    ) -> Tree:
+        """Finds the cheapest set of cells that joins all terminals through shared sides: a Steiner tree.
+
+        Each chosen cell is paid once, and terminals are free.
+
+        Args:
+            terminals: Cells of floor; by default, the map's marks.
+            outside: Make the ground all round the map one more terminal.
+            break_cost: Let the tree take walls, each at its cost plus this much times its hardness.
+
+        >>> Grid(cost=[[2, 1, 2], [1, 3, 1]]).connect([(0, 1), (1, 0), (1, 2)])
+        <Tree found: cost 3, 4 cells, optimal>
+        """
+        options = {"outside": outside, "break_cost": break_cost, **limits}
+        return Tree(
+            self._cells.connect(self.terminals if terminals is None else terminals, options), self._transform
+        )
+
+    def batch(self, starts: Cells, goals: Cells, **options: Unpack[BatchOptions]) -> Floats:
+        """The cost from each start to its goal, found on every core. See `Rules` and `BatchOptions`.
+
+        A single start or goal serves all of the other side. An unreachable or blocked end gives ``inf``, and
+        a search stopped by ``max_work`` gives NaN.
+
+        >>> Grid.from_text("...#.").batch((0, 0), [(0, 2), (0, 4)]).tolist()
+        [2.0, inf]
+        """
+        return self._cells.batch(*self._pairs(starts, goals), options)
+
+    def cost_matrix(
+        self, points: Cells, goals: Cells | None = None, **options: Unpack[BatchOptions]
+    ) -> Floats:
+        """The cost from each point, in a row, to each of ``goals``, or else to each point. It is as `batch`.
+
+        >>> Grid(cost=[[1, 1, 5]]).cost_matrix([(0, 0), (0, 2)]).tolist()
+        [[0.0, 6.0], [2.0, 0.0]]
+        """
+        return self._cells.cost_matrix(*self._sides(points, goals), options)
+
+    def prepare(self, **rules: Unpack[Rules]) -> None:
+        """Works out ahead what makes many routes under these `Rules` faster, until an edit."""
+        self._cells.prepare(rules)
+
+    def replay(
+        self,
+        path: Cells,
+        start: Cells | None = None,
+        goal: Goals | None = None,
+        **options: Unpack[RouteOptions],
+    ) -> Replay:
+        """Walks anyone's path by the rules, and raises `ValueError` at its first illegal step.
+
+        The other arguments are those of `route`, but ``start`` and ``goal`` are the path's ends by default.
+
+        >>> Grid.from_text("..#").replay([(0, 0), (0, 1), (0, 1), (0, 2)], break_when="10")
+        Replay(cost=3.0, breaks=1, actions=('move', 'wait', 'break'), costs=(1.0, 2.0, 3.0))
+        """
+        path = self._cells.cells(path, "path")
+        if not len(path):
+            raise ValueError("the path is empty")
+        start, goal = path[:1] if start is None else start, path[-1:] if goal is None else goal
+        steps = self._cells.replay(path, start, goal, options)
+        _, cost, breaks = steps[-1] if steps else ("", 0.0, 0)
+        return Replay(cost, breaks, tuple(step[0] for step in steps), tuple(step[1] for step in steps))
+
+    def verify(
+        self,
+        path: Cells,
+        start: Cells | None = None,
+        goal: Goals | None = None,
+        *,
+        cost: float | None = None,
+        **options: Unpack[RouteOptions],
+    ) -> Verdict:
+        """Judges anyone's answer to `route` with the same arguments. Any optimal path is right.
+
+        An empty ``path`` claims that there is no route. ``cost`` is checked too, if it is given.
+
+        >>> Grid(cost=[[1, 5], [1, 1]]).verify([(0, 0), (0, 1), (1, 1)], (0, 0), (1, 1)).reason
+        'a cheaper route exists: it costs 2, not 6'
+        """
+        start, goal = self.starts if start is None else start, self.goals if goal is None else goal
+        right, reason, better = self._cells.verify(path, cost, start, goal, options)
+        return Verdict(right, reason, better and Route(better, self._transform))
+
+    def check_tree(
+        self,
+        cells: Cells,
+        terminals: Cells | None = None,
+        *,
+        outside: bool = False,
+        break_cost: float | None = None,
+    ) -> float:
+        """The cost of anyone's answer to `connect`. Raises `ValueError` unless it joins the terminals."""
+        options = {"outside": outside, "break_cost": break_cost}
+        return self._cells.check_tree(cells, self.terminals if terminals is None else terminals, options)
+
+    def _pairs(self, starts: Cells, goals: Cells) -> tuple[Integers, Integers]:
+        starts, goals = self._cells.cells(starts, "starts"), self._cells.cells(goals, "goals")
+        if len(starts) != len(goals) and 1 not in (len(starts), len(goals)):
+            raise ValueError(f"starts has {len(starts)} cells, but goals has {len(goals)}")
+        pairs = np.array(np.broadcast_arrays(starts, goals), np.int64)
+        return pairs[0], pairs[1]
+
+    def _sides(self, points: Cells, goals: Cells | None) -> tuple[Integers, Integers]:
+        points = self._cells.cells(points, "points")
+        return points, points if goals is None else self._cells.cells(goals, "goals")
+
+
+def load(path: str | os.PathLike[str], **options: Unpack[ReadOptions]) -> Grid:
+    """Reads a map file of any format, with its marks and its transform. The keywords are `ReadOptions`.
+
+    It reads text and tables, JSON, Moving AI maps, PNG and PGM pictures, ROS maps, ``.npy`` arrays, ESRI
+    ASCII and GeoTIFF rasters, and Tiled maps. A file that cannot be opened raises `OSError`, and a faulty one
+    `ValueError`.
+    """
+    path = os.fsdecode(path)
+    if os.path.isfile(path) or os.path.isdir(path) or not os.path.exists(path):
+        # For Python's own errors. A pipe must be opened only once.
+        open(path, "rb").close()
+    return Grid._read(path, options)

@@ -1,0 +1,126 @@
+"""Spreads a batch or a cost matrix over a Dask cluster. It needs ``pip install 'wallbreak[dask]'``.
+
+The grid travels as a worker plugin: each worker gets it once, also one that joins or restarts midway, and
+prepares it before its first task. Dask runs again whatever a lost worker held.
+"""
+
+from __future__ import annotations
+
+import pickle
+import threading
+import uuid
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+try:
+    from distributed import Client, WorkerPlugin, get_worker
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError("wallbreak.distributed needs Dask: pip install 'wallbreak[dask]'") from error
+
+from ._grid import Grid
+from ._options import BatchOptions, Cells, Floats, Integers
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+__all__ = ["batch", "cost_matrix"]
+
+# Enough to even out slow and fast tasks, and for a lost worker to take little with it.
+_TASKS_A_THREAD = 8
+_LEAST_TASKS = 32
+
+
+def batch(
+    client: Client,
+    grid: Grid,
+    starts: Cells,
+    goals: Cells,
+    *,
+    chunk_size: int | None = None,
+    **options: Unpack[BatchOptions],
+) -> Floats:
+    """As `Grid.batch`, on the workers of ``client``, with ``chunk_size`` pairs in each task.
+
+    Each task runs on one thread, unless ``threads`` is given.
+    """
+    starts, goals = grid._pairs(starts, goals)
+    tasks = [(starts[chunk], goals[chunk]) for chunk in _chunks(client, len(starts), chunk_size)]
+    return _spread(client, grid, "batch", tasks, options)
+
+
+def cost_matrix(
+    client: Client,
+    grid: Grid,
+    points: Cells,
+    goals: Cells | None = None,
+    *,
+    chunk_size: int | None = None,
+    **options: Unpack[BatchOptions],
+) -> Floats:
+    """As `Grid.cost_matrix`, on the workers of ``client``, with ``chunk_size`` rows in each task."""
+    points, goals = grid._sides(points, goals)
+    tasks = [(points[chunk], goals) for chunk in _chunks(client, len(points), chunk_size)]
+    return _spread(client, grid, "cost_matrix", tasks, options)
+
+
+def _chunks(client: Any, length: int, size: int | None) -> list[slice]:
+    if size is None:
+        size = 1 + length // max(_LEAST_TASKS, _TASKS_A_THREAD * sum(client.nthreads().values()))
+    if size < 1:
+        raise ValueError(f"chunk_size must be at least 1, not {size}")
+    return [slice(start, start + size) for start in range(0, max(length, 1), size)]
+
+
+class _Job(WorkerPlugin):
+    """One call's grid and options, as a worker holds them."""
+
+    def __init__(self, grid: Grid, options: BatchOptions) -> None:
+        # Bytes, so that the grid is built in a task and does not hold up the worker's event loop.
+        self._pickled = pickle.dumps(grid)
+        self._options = options
+        self._grid: Grid | None = None
+
+    def setup(self, worker: object) -> None:
+        self._lock = threading.Lock()
+
+    def answer(self, question: Literal["batch", "cost_matrix"], starts: Integers, goals: Integers) -> Floats:
+        with self._lock:
+            if self._grid is None:
+                grid = pickle.loads(self._pickled)
+                # One task is too small a share of the job to judge whether preparing repays.
+                if self._options.get("prepare") != "never":
+                    grid.batch([], [], **{**self._options, "prepare": "always"})
+                self._grid = grid
+        ask = self._grid.batch if question == "batch" else self._grid.cost_matrix
+        options = self._options.copy()
+        options["threads"], options["prepare"] = options.get("threads") or 1, "never"
+        return ask(starts, goals, **options)
+
+
+def _answer(task: tuple[Integers, Integers], job: str, question: Literal["batch", "cost_matrix"]) -> Floats:
+    plugin = get_worker().plugins[job]
+    assert isinstance(plugin, _Job)
+    return plugin.answer(question, *task)
+
+
+def _spread(
+    client: Any,
+    grid: Grid,
+    question: Literal["batch", "cost_matrix"],
+    tasks: list[tuple[Integers, Integers]],
+    options: BatchOptions,
+) -> Floats:
+    # A bad keyword fails here, before anything is sent.
+    unprepared = options.copy()
+    unprepared["prepare"] = "never" if options.get("prepare") == "always" else options.get("prepare")
+    grid.batch([], [], **unprepared)
+    name = f"wallbreak-{uuid.uuid4().hex}"
+    client.register_plugin(_Job(grid, options), name=name)
+    futures = []
+    try:
+        futures = client.map(_answer, tasks, key=name, job=name, question=question)
+        return np.concatenate(client.gather(futures))
+    finally:
+        client.cancel(futures)
+        client.unregister_worker_plugin(name)
