@@ -14,7 +14,7 @@ impl Color {
 
     /// Viridis, from light at 0 to dark at 1. It stops short of its darkest end, which is left to the walls.
     pub fn heat(share: f64) -> Self {
-        Self(colorous::VIRIDIS.eval_continuous(1.0 - 0.8 * share).into_array())
+        Self(colorous::VIRIDIS.eval_continuous(1.0 - 0.75 * share).into_array())
     }
 
     /// The colour for text on this one.

@@ -1,6 +1,6 @@
 //! A picture as terminal text. It is all ASCII, as terminals disagree on the width of arrows and boxes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use wallbreak::Cell;
 
@@ -13,7 +13,7 @@ use super::{Picture, Symbol};
 const SOME_WALLS: char = ':';
 
 /// What lies on top of one place of the text.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Pile {
     symbols: BTreeSet<Symbol>,
     /// The route's last way out of the place.
@@ -59,7 +59,7 @@ pub fn draw(picture: &Picture, screen: Screen) -> String {
     for line in 0..lines {
         let row = drawing.view.area.rows.start + line * drawing.view.block[0] + picture.origin;
         let cells: String =
-            (0..places).map(|place| drawing.place(line, place, &piles[line * places + place])).collect();
+            (0..places).map(|place| drawing.place(line, place, piles.get(&[line, place]))).collect();
         text += format!("{row:gutter$} {cells}").trim_end();
         text.push('\n');
     }
@@ -67,21 +67,21 @@ pub fn draw(picture: &Picture, screen: Screen) -> String {
 }
 
 impl Drawing<'_> {
-    fn piles(&self, overlay: &[(Cell, Symbol)]) -> Vec<Pile> {
-        let (View { area, block, .. }, [lines, places]) = (&self.view, self.view.size());
+    /// By line and place.
+    fn piles(&self, overlay: &[(Cell, Symbol)]) -> BTreeMap<[usize; 2], Pile> {
+        let View { area, block, .. } = &self.view;
         let locate =
             |cell: Cell| [(cell.row - area.rows.start) / block[0], (cell.col - area.cols.start) / block[1]];
-        let mut piles = vec![Pile::default(); lines * places];
+        let mut piles = BTreeMap::<_, Pile>::new();
         for &(cell, symbol) in overlay {
-            let [line, place] = locate(cell);
-            piles[line * places + place].symbols.insert(symbol);
+            piles.entry(locate(cell)).or_default().symbols.insert(symbol);
         }
         for pair in self.picture.route.windows(2) {
             let ([line, place], [next_line, next_place]) = (locate(pair[0].0), locate(pair[1].0));
             let arrows = [['\\', '^', '/'], ['<', ' ', '>'], ['/', 'v', '\\']];
             let arrow = arrows[next_line + 1 - line][next_place + 1 - place];
             if arrow != ' ' {
-                piles[line * places + place].arrow = Some(arrow);
+                piles.entry([line, place]).or_default().arrow = Some(arrow);
             }
         }
         piles
@@ -108,9 +108,11 @@ impl Drawing<'_> {
         ruler
     }
 
-    fn place(&mut self, line: usize, place: usize, pile: &Pile) -> String {
+    fn place(&mut self, line: usize, place: usize, pile: Option<&Pile>) -> String {
         let width = self.view.width;
-        if let Some(&top) = pile.symbols.first() {
+        if let Some(pile) = pile
+            && let Some(&top) = pile.symbols.first()
+        {
             let arrow = pile.arrow.filter(|_| top == Symbol::Route);
             self.has_diagonals |= matches!(arrow, Some('/' | '\\'));
             let mut text = self.paint(top, self.glyph_or(top, arrow.unwrap_or(top.glyph())));
@@ -160,7 +162,7 @@ impl Drawing<'_> {
                 }
             }
         }
-        if self.picture.field.is_some() && costed > 0 && 4 * costed as usize >= total - solids {
+        if self.picture.field.is_some() && 4 * costed as usize >= total {
             Some((Symbol::Reached, mean))
         } else if 2 * (walls + solids) > total {
             Some((if walls >= solids { Symbol::Wall } else { Symbol::Solid }, 0.0))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::canvas::{Canvas, Rect, text_width};
 use super::marks::LEGIBLE_RADIUS;
-use super::{MUTED, ground_color};
+use super::palette::{MUTED, Palette};
 use crate::picture::color::Color;
 use crate::picture::survey::{Span, label};
 use crate::picture::{Picture, Symbol};
@@ -17,6 +17,7 @@ const SCALE_WIDTH: usize = 320;
 /// Lays things out in rows between two margins.
 pub struct Key<'a> {
     pub canvas: &'a mut Canvas,
+    pub palette: Palette,
     pub left: usize,
     pub right: usize,
     /// The top of the next row.
@@ -49,7 +50,7 @@ impl Key<'_> {
             _ if symbol < Symbol::Ride => self.canvas.marks(symbol, &[[x, y]], LEGIBLE_RADIUS + 1.0),
             _ => {
                 let rect = Rect { left: left + SAMPLE_WIDTH / 2 - 8, top: middle - 8, width: 16, height: 16 };
-                self.canvas.framed(rect, 1, vec![symbol.color()]);
+                self.canvas.framed(rect, 1, vec![self.palette.color(symbol, 0.0)]);
                 if symbol == Symbol::Gate {
                     self.canvas.gates(&[[x, y]], 16.0);
                 }
@@ -60,8 +61,9 @@ impl Key<'_> {
     /// A bar of the colours that `symbol` takes over `span`.
     pub fn scale(&mut self, word: &str, symbol: Symbol, span: Span) {
         let top = self.top + 8;
-        let colors = (0..64)
-            .map(|step| ground_color(symbol, if span.max > span.min { f64::from(step) / 63.0 } else { 0.0 }));
+        let colors = (0..64).map(|step| {
+            self.palette.color(symbol, if span.max > span.min { f64::from(step) / 63.0 } else { 0.0 })
+        });
         self.canvas.framed(
             Rect { left: self.left, top, width: SCALE_WIDTH, height: 14 },
             64,

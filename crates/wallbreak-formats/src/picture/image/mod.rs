@@ -3,6 +3,7 @@
 mod canvas;
 mod key;
 mod marks;
+mod palette;
 mod png;
 mod svg;
 
@@ -11,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use canvas::{Canvas, GLYPH_WIDTH, Point, Rect, text_width};
 use key::Key;
 use marks::LEGIBLE_RADIUS;
+use palette::{MUTED, Palette};
 use wallbreak::{Action, Cell, Direction, Terrain};
 
 use super::color::Color;
@@ -25,16 +27,18 @@ const SHORTEST_SIDE: usize = 12;
 const LARGEST_CELL: usize = 44;
 /// The pixels of a cell from which it gets an outline and a pattern.
 const DETAILED_CELL: usize = 12;
+/// The same for numbers. A heat map has no outlines without them.
+const LABELLED_CELL: usize = 24;
 const MARGIN: usize = 20;
 /// The room that the key and the scale need.
 const LEAST_WIDTH: usize = 440;
 /// More marks of one kind than this are drawn small, so as not to hide the map.
 const FEW_MARKS: usize = 24;
-const MUTED: Color = Color::hex(0x5b6270);
 
 struct Drawing<'a> {
     picture: &'a Picture<'a>,
     survey: Survey<'a>,
+    palette: Palette,
     canvas: Canvas,
     map: Rect,
     /// The pixels of a cell's side, or 1.
@@ -53,30 +57,19 @@ pub fn draw(picture: &Picture) -> Canvas {
     let [width, height] = [cols, rows].map(|cells| (cells.div_ceil(block) * cell).max(SHORTEST_SIDE));
     let left = MARGIN + text_width(&(rows - 1 + picture.origin).to_string()) as usize + 8;
     let map = Rect { left, top: MARGIN + 20, width, height };
+    let palette = Palette::of(picture, cell);
     let (canvas, used) = Default::default();
-    let mut drawing = Drawing { picture, survey: Survey::of(picture), canvas, map, cell, block, used };
+    let mut drawing =
+        Drawing { picture, survey: Survey::of(picture), palette, canvas, map, cell, block, used };
     let overlay = picture.overlay();
     drawing.ground();
     drawing.rulers();
-    if cell >= DETAILED_CELL {
+    if cell >= if picture.field.is_some() { LABELLED_CELL } else { DETAILED_CELL } {
         drawing.details(&overlay);
     }
     drawing.tracks(&overlay);
     drawing.marks(overlay);
     drawing.finish()
-}
-
-/// The colour of a kind of ground, this far along the scale.
-fn ground_color(symbol: Symbol, share: f64) -> Color {
-    match symbol {
-        Symbol::Reached => Color::heat(share),
-        Symbol::Floor | Symbol::CostlyFloor => {
-            let [cheap, dear] =
-                [Symbol::Floor, Symbol::CostlyFloor].map(|symbol| symbol.color().0.map(f64::from));
-            Color([0, 1, 2].map(|at| (cheap[at] + (dear[at] - cheap[at]) * share) as u8))
-        }
-        _ => symbol.color(),
-    }
 }
 
 impl Drawing<'_> {
@@ -94,7 +87,8 @@ impl Drawing<'_> {
         let (survey, block) = (&self.survey, self.block);
         let [rows, cols] = [&survey.map.rows, &survey.map.cols].map(|cells| cells.len().div_ceil(block));
         let scaled = if self.picture.field.is_some() { Symbol::Reached } else { Symbol::Floor };
-        let ramp: Vec<_> = (0..=255).map(|step| ground_color(scaled, f64::from(step) / 255.0)).collect();
+        let ramp: Vec<_> =
+            (0..=255).map(|step| self.palette.color(scaled, f64::from(step) / 255.0)).collect();
         let (mut colors, mut last) = (Vec::with_capacity(rows * cols), None);
         for at in 0..rows * cols {
             let (mut sums, mut count) = ([0u64; 3], 0);
@@ -109,7 +103,7 @@ impl Drawing<'_> {
                         if last.replace(symbol) != Some(symbol) {
                             self.used.insert(symbol);
                         }
-                        symbol.color()
+                        self.palette.color(symbol, 0.0)
                     }
                 };
                 sums.iter_mut().zip(color.0).for_each(|(sum, level)| *sum += u64::from(level));
@@ -169,11 +163,11 @@ impl Drawing<'_> {
             labels.push((
                 self.center(cell),
                 text,
-                ground_color(symbol, self.survey.span.share(cost)).contrast(),
+                self.palette.color(symbol, self.survey.span.share(cost)).contrast(),
             ));
         }
         self.canvas.gates(&gates, size as f32);
-        if size >= 20 && labels.iter().all(|(_, text, _)| text_width(text) + 4.0 <= size as f32) {
+        if size >= LABELLED_CELL && labels.iter().all(|(_, text, _)| text_width(text) + 4.0 <= size as f32) {
             labels.into_iter().for_each(|(center, text, color)| self.canvas.text(center, text, color));
         }
     }
@@ -211,11 +205,17 @@ impl Drawing<'_> {
         // A track that winds through much of a large map must stay thin to be followed.
         let is_dense =
             (route.len() + tree.len()) * 60 > self.map.width * self.map.height * self.block / self.cell;
-        let least = if is_dense { 1.2 } else { 3.0 };
+        let least = if is_dense {
+            1.2
+        } else if self.cell == 1 {
+            3.8
+        } else {
+            3.0
+        };
         self.canvas.track(
             paid,
             free,
-            (self.cell as f32 * 0.2).max(least).max((self.cell as f32 * 0.6).min(4.0)),
+            (self.cell as f32 * 0.2).max(least).max((self.cell as f32 * 0.6).min(3.8)),
         );
     }
 
@@ -251,7 +251,8 @@ impl Drawing<'_> {
     fn finish(mut self) -> Canvas {
         let (Rect { left, top, width, height }, span) = (self.map, self.survey.span);
         let right = left + width.max(LEAST_WIDTH);
-        let mut key = Key { canvas: &mut self.canvas, left, right, top: top + height + 12 };
+        let mut key =
+            Key { canvas: &mut self.canvas, palette: self.palette, left, right, top: top + height + 12 };
         key.symbols(self.picture, &self.used);
         let scaled = if self.picture.field.is_some() { Symbol::Reached } else { Symbol::CostlyFloor };
         if span.min < span.max || span.min == span.max && scaled == Symbol::Reached {
