@@ -22,18 +22,19 @@ pub fn read_points(bytes: &[u8]) -> Result<Vec<Cell>, ReadError> {
 fn read(text: Text) -> Result<Vec<Cell>, ReadError> {
     let (mut points, mut columns, mut width) = (Vec::new(), [0, 1], 2);
     for line in text.lines().map(|line| line.trim_end_matches(is_padding)) {
-        let mut cells: Vec<_> = Separator::of(line).unwrap_or(Separator::Space).cells(line).collect();
+        // NumPy writes a header as a comment.
+        let (bare, is_comment) =
+            line.trim_start().strip_prefix('#').map_or((line, false), |rest| (rest.trim_start(), true));
+        let mut cells: Vec<_> = Separator::of(bare).unwrap_or(Separator::Space).cells(bare).collect();
         while cells.pop_if(|last| last.is_empty()).is_some() {}
         let find = |names: &[&str]| {
-            names.iter().find_map(|name| {
-                cells.iter().position(|cell| cell.trim_start_matches(['#', ' ']).eq_ignore_ascii_case(name))
-            })
+            names.iter().find_map(|name| cells.iter().position(|cell| cell.eq_ignore_ascii_case(name)))
         };
         if let (true, Some(row), Some(col)) =
             (points.is_empty(), find(&["row", "r", "y"]), find(&["col", "column", "c", "x"]))
         {
             (columns, width) = ([row, col], cells.len());
-        } else if cells.is_empty() || line.trim_start().starts_with('#') {
+        } else if cells.is_empty() || is_comment {
             continue;
         } else if cells.len() > width || columns.iter().any(|&column| column >= cells.len()) {
             let found = count(cells.len(), "field");

@@ -20,10 +20,8 @@ Examples:
   wallbreak batch arena.map arena.map.scen --check
   wallbreak batch costs.csv queries.csv --diagonal cut --threads 4 > answers.csv")]
 pub struct Args {
-    #[command(flatten)]
-    map: MapArgs,
-
     /// CSV of from_row,from_col,to_row,to_col; or a Moving AI .scen, which makes `--diagonal strict` the default
+    #[arg(index = 2)]
     queries: PathBuf,
 
     /// Compare the costs with the lengths in the .scen, and exit 1 if any differs
@@ -32,6 +30,9 @@ pub struct Args {
 
     #[command(flatten)]
     batch: BatchArgs,
+
+    #[command(flatten)]
+    map: MapArgs,
 }
 
 impl Args {

@@ -18,9 +18,6 @@ Examples:
   wallbreak connect costs.csv --terminal 0,0 --terminal 5,7 --terminal 9,2 --json
   wallbreak connect prison.txt --outside --legend '.=0,#=1'")]
 pub struct Args {
-    #[command(flatten)]
-    map: MapArgs,
-
     /// A cell to join, in place of the map's T and $ marks. Repeat it for more
     #[arg(long, value_name = "R,C", value_parser = cell, allow_hyphen_values = true, help_heading = QUESTION)]
     terminal: Vec<Cell>,
@@ -39,6 +36,9 @@ pub struct Args {
 
     #[command(flatten)]
     pictures: PictureArgs,
+
+    #[command(flatten)]
+    map: MapArgs,
 }
 
 impl Args {

@@ -20,9 +20,6 @@ Examples:
   wallbreak field level.txt --toward --to 9,9 --directions steps.csv -o heat.png")]
 pub struct Args {
     #[command(flatten)]
-    map: MapArgs,
-
-    #[command(flatten)]
     question: QuestionArgs,
 
     /// Give each floor cell the cost of a route from it to the nearest goal
@@ -43,6 +40,9 @@ pub struct Args {
 
     #[command(flatten)]
     pictures: PictureArgs,
+
+    #[command(flatten)]
+    map: MapArgs,
 }
 
 impl Args {

@@ -20,10 +20,8 @@ Examples:
   wallbreak matrix town.txt stops.csv --diagonal strict > costs.csv
   wallbreak matrix town.txt --point 0,0 --point 5,7 --point 9,2")]
 pub struct Args {
-    #[command(flatten)]
-    map: MapArgs,
-
     /// CSV of row,col [default: the map's T and $ marks, in reading order]
+    #[arg(index = 2)]
     points: Option<PathBuf>,
 
     /// A point, in place of that file. Repeat it for more
@@ -33,6 +31,9 @@ pub struct Args {
 
     #[command(flatten)]
     batch: BatchArgs,
+
+    #[command(flatten)]
+    map: MapArgs,
 }
 
 impl Args {

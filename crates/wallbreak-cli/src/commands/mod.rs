@@ -18,7 +18,7 @@ use crate::options::Global;
 
 /// Exact shortest paths on grids where walls can be broken, ridden along or opened
 #[derive(Debug, Parser)]
-#[command(name = "wallbreak", bin_name = "wallbreak", version)]
+#[command(name = "wallbreak", bin_name = "wallbreak", version, max_term_width = 120)]
 #[command(after_help = "\
 A cell is row,col, counted from 0 with row 0 on top.
 Exit status: 0 an answer, 1 no route or a failed check, 2 bad input or usage.")]

@@ -21,9 +21,6 @@ Examples:
   wallbreak route costs.csv --from 5,5 --to outside --diagonal strict --image route.png")]
 pub struct Args {
     #[command(flatten)]
-    map: MapArgs,
-
-    #[command(flatten)]
     route: RouteArgs,
 
     /// Print one JSON object in place of the summary
@@ -32,6 +29,9 @@ pub struct Args {
 
     #[command(flatten)]
     pictures: PictureArgs,
+
+    #[command(flatten)]
+    map: MapArgs,
 }
 
 impl Args {

@@ -16,14 +16,15 @@ Examples:
   wallbreak verify maze.txt answer.json --breaks 2
   ./my-solver maze.txt | wallbreak verify maze.txt - --from 0,0 --to 9,9")]
 pub struct Args {
-    #[command(flatten)]
-    map: MapArgs,
-
     /// An answer as `route --json` prints it, or - for standard input. Only "path" is needed
+    #[arg(index = 2)]
     answer: PathBuf,
 
     #[command(flatten)]
     route: RouteArgs,
+
+    #[command(flatten)]
+    map: MapArgs,
 }
 
 impl Args {

@@ -35,7 +35,7 @@ pub struct RuleArgs {
     #[arg(long, value_name = "X", value_parser = number, allow_hyphen_values = true)]
     turn_cost: Option<f64>,
 
-    /// Make floor within this distance of a wall or solid solid
+    /// Keep out of floor within this distance of a wall or solid
     #[arg(long, value_name = "R", value_parser = number, allow_hyphen_values = true)]
     radius: Option<f64>,
 

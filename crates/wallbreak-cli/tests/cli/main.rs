@@ -1,4 +1,14 @@
 //! The command, run as a user would.
 
+mod batch;
 mod judge;
+#[cfg(unix)]
+mod manual;
+mod pictures;
+mod questions;
+mod sandbox;
+mod shared;
+mod streams;
 mod stress;
+mod traps;
+mod verify;
