@@ -3,6 +3,7 @@
 // Each module imports only from those above it.
 mod output;
 mod words;
+mod world;
 
 mod failure;
 

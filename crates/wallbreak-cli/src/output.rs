@@ -56,6 +56,11 @@ pub fn note(text: impl Display) {
     diagnose("note", "1;36", text);
 }
 
+/// Says on standard error that the answer may not mean what the user expects.
+pub fn warning(text: impl Display) {
+    diagnose("warning", "1;33", text);
+}
+
 /// Says on standard error what went wrong.
 pub fn error(text: impl Display) {
     diagnose("error", "1;31", text);

@@ -50,7 +50,7 @@ impl Args {
             ));
         }
         let diagonal = if lengths.is_some() { Diagonal::Strict } else { Diagonal::Never };
-        let rules = self.batch.rules.rules_over(Rules::new().diagonal(diagonal))?;
+        let rules = self.batch.rules.rules_over(Rules::new().diagonal(diagonal), &map)?;
         let costs = self.batch.run((map.grid(), &rules), global, pairs.len(), |batch| batch.costs(pairs))?;
         output::print(|out| {
             writeln!(out, "from_row,from_col,to_row,to_col,cost")?;

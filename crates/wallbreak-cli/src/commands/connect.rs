@@ -1,15 +1,16 @@
 //! `wallbreak connect`.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use wallbreak::{Cell, Status, Tree, TreeQuery};
-use wallbreak_formats::Picture;
+use wallbreak_formats::{Map, Picture, write};
 
 use crate::failure::{Exit, Outcome};
-use crate::options::values::{cell, number};
+use crate::options::values::{cell, number, pair};
 use crate::options::{Global, MapArgs, OUTPUT, PictureArgs, QUESTION, with};
 use crate::words::{Cost, JsonCells, count, rounded};
-use crate::{files, output};
+use crate::{files, output, world};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -21,6 +22,10 @@ pub struct Args {
     /// A cell to join, in place of the map's T and $ marks. Repeat it for more
     #[arg(long, value_name = "R,C", value_parser = cell, allow_hyphen_values = true, help_heading = QUESTION)]
     terminal: Vec<Cell>,
+
+    /// A cell to join, in the map's own coordinates
+    #[arg(long, value_name = "X,Y", value_parser = pair, allow_hyphen_values = true, help_heading = QUESTION)]
+    terminal_xy: Vec<[f64; 2]>,
 
     /// Make the ground all round the map one more terminal
     #[arg(long, help_heading = QUESTION)]
@@ -34,6 +39,10 @@ pub struct Args {
     #[arg(long, help_heading = OUTPUT)]
     json: bool,
 
+    /// Write the tree as GeoJSON, in the map's own coordinates
+    #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
+    geojson: Option<PathBuf>,
+
     #[command(flatten)]
     pictures: PictureArgs,
 
@@ -44,13 +53,19 @@ pub struct Args {
 impl Args {
     pub fn run(self, global: &Global) -> Outcome {
         let map = self.map.load()?;
-        files::check([&self.pictures.image], &map)?;
-        let terminals = if self.terminal.is_empty() { map.terminals() } else { &self.terminal };
+        files::check([&self.geojson, &self.pictures.image], &map)?;
+        let named = [self.terminal.clone(), world::cells(&map, "--terminal-xy", &self.terminal_xy)?].concat();
+        let terminals = if named.is_empty() { map.terminals() } else { &named };
         let query = TreeQuery::new(terminals.iter().copied()).outside(self.outside);
         let tree =
             global.solver().connect(map.grid(), &with(query, self.break_cost, TreeQuery::break_cost))?;
         global.report_search(tree.search());
-        output::print(|out| if self.json { write_json(out, &tree) } else { self.write_summary(out, &tree) })?;
+        if let Some(path) = &self.geojson {
+            files::write(path, &map, |out| write::tree_geojson(out, &tree, map.georeference()))?;
+        }
+        output::print(
+            |out| if self.json { write_json(out, &tree, &map) } else { self.write_summary(out, &tree) },
+        )?;
         if self.pictures.wanted() {
             let picture = Picture::new(map.grid()).terminals(terminals.iter().copied()).tree(&tree);
             self.pictures.draw(&picture, &map, self.json)?;
@@ -74,11 +89,12 @@ impl Args {
     }
 }
 
-fn write_json(out: &mut impl Write, tree: &Tree) -> io::Result<()> {
+fn write_json(out: &mut impl Write, tree: &Tree, map: &Map) -> io::Result<()> {
     write!(out, r#"{{"status":"{}""#, tree.status().name())?;
     if tree.status() == Status::Found {
         write!(out, r#","cost":{},"cells":{}"#, Cost(tree.cost()), JsonCells(tree.cells()))?;
         write!(out, r#","optimal":{},"lower_bound":{}"#, tree.optimal(), Cost(tree.lower_bound()))?;
+        world::write_json(out, map, tree.cells())?;
     }
     writeln!(out, "}}")
 }

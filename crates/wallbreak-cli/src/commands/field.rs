@@ -8,7 +8,7 @@ use wallbreak_formats::{Map, Picture, write};
 
 use crate::failure::{Exit, Failure, Outcome};
 use crate::options::{Global, MapArgs, OUTPUT, PictureArgs, QUESTION, QuestionArgs, RuleArgs};
-use crate::{files, output};
+use crate::{files, output, world};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -29,9 +29,9 @@ pub struct Args {
     #[command(flatten)]
     rules: RuleArgs,
 
-    /// Write the costs as .csv, .npy or .asc, or as a heat map in .png or .svg
+    /// Write the costs as .csv, .npy, .asc or .tif, or as a heat map in .png or .svg
     #[arg(short, long, value_name = "FILE", help_heading = OUTPUT)]
-    #[arg(value_parser = files::ending_in(&["csv", "npy", "asc", "png", "svg"]))]
+    #[arg(value_parser = files::ending_in(&["csv", "npy", "asc", "tif", "tiff", "png", "svg"]))]
     output: Option<PathBuf>,
 
     /// With --toward, write each cell's next step (n, ne, e, ...) as CSV. It is empty where there is none
@@ -48,10 +48,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, global: &Global) -> Outcome {
         self.check_flags()?;
-        let rules = self.rules.rules()?;
         let map = self.map.load()?;
-        files::check([&self.output, &self.directions, &self.pictures.image], &map)?;
-        let places = self.question.places(&map);
+        let rules = self.rules.rules(&map)?;
+        let prj = world::prj_of(self.output.as_deref(), &map);
+        files::check([&self.output, &prj, &self.directions, &self.pictures.image], &map)?;
+        let places = self.question.places(&map)?;
         let field =
             global.solver().field(map.grid(), &rules, &self.question.field_query(&places, self.toward))?;
         global.report_search(field.search());
@@ -72,10 +73,10 @@ impl Args {
 
     fn check_flags(&self) -> Result<(), Failure> {
         Err(Failure::new(match self.toward {
-            true if !self.question.from.is_empty() => {
+            true if self.question.names_starts() => {
                 "--from cannot be used with --toward: every cell is then a start; give goals with --to"
             }
-            false if !self.question.to.is_empty() => "--to needs --toward: a field from starts has no goal",
+            false if self.question.names_goals() => "--to needs --toward: a field from starts has no goal",
             false if self.directions.is_some() => "--directions needs --toward: they lead to goals",
             _ => return Ok(()),
         }))
@@ -86,7 +87,8 @@ fn write_costs(path: &Path, map: &Map, field: &Field, picture: &Picture) -> Resu
     match files::extension(path).as_str() {
         "csv" => files::write(path, map, |out| write::field_csv(out, field)),
         "npy" => files::write(path, map, |out| write::field_npy(out, field)),
-        "asc" => files::write(path, map, |out| write::field_asc(out, field, map.georeference())),
+        "asc" => world::write_asc(path, map, field),
+        "tif" | "tiff" => files::write(path, map, |out| write::field_geotiff(out, field, map.georeference())),
         _ => PictureArgs::write_image(path, picture, map),
     }
 }

@@ -9,6 +9,7 @@ use wallbreak_formats::{Map, Summary};
 use crate::failure::{Exit, Outcome};
 use crate::options::MapArgs;
 use crate::output;
+use crate::world::Coordinate;
 
 /// A line names no more marks than this.
 const MARKS_NAMED: usize = 8;
@@ -108,7 +109,8 @@ fn write_summary(out: &mut impl Write, map: &Map, summary: &Summary) -> io::Resu
         },
     )?;
     let Some(world) = map.georeference() else { return Ok(()) };
-    let ([west, south, east, north], (height, width)) = (world.bounds(grid), world.cell_size());
+    let [west, south, east, north] = world.bounds(grid).map(Coordinate);
+    let [height, width] = <[f64; 2]>::from(world.cell_size()).map(Coordinate);
     line("cell size", format!("{height} tall, {width} wide"))?;
     line("extent", format!("x from {west} to {east}, y from {south} to {north}"))?;
     world.epsg().map_or(Ok(()), |code| line("system", format!("EPSG:{code}")))

@@ -38,8 +38,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, global: &Global) -> Outcome {
-        let rules = self.batch.rules.rules()?;
         let map = self.map.load()?;
+        let rules = self.batch.rules.rules(&map)?;
         let points = match &self.points {
             Some(path) => files::read(path, read_points)?,
             None if self.point.is_empty() => map.terminals().to_vec(),

@@ -1,14 +1,15 @@
 //! `wallbreak route`.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use wallbreak::{Obstacle, Route, Status};
-use wallbreak_formats::Picture;
+use wallbreak_formats::{Map, Picture, write};
 
 use crate::failure::{Exit, Outcome};
 use crate::options::{Global, MapArgs, OUTPUT, PictureArgs, RouteArgs};
 use crate::words::{Cost, JsonCells, count, rounded};
-use crate::{files, output};
+use crate::{files, output, world};
 
 /// A summary names no more broken walls than this.
 const WALLS_NAMED: usize = 8;
@@ -27,6 +28,10 @@ pub struct Args {
     #[arg(long, help_heading = OUTPUT)]
     json: bool,
 
+    /// Write the route as GeoJSON, in the map's own coordinates
+    #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
+    geojson: Option<PathBuf>,
+
     #[command(flatten)]
     pictures: PictureArgs,
 
@@ -36,21 +41,24 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, global: &Global) -> Outcome {
-        let rules = self.route.rules()?;
         let map = self.map.load()?;
-        files::check([&self.pictures.image], &map)?;
-        let places = self.route.question.places(&map);
+        let rules = self.route.rules(&map)?;
+        files::check([&self.geojson, &self.pictures.image], &map)?;
+        let places = self.route.question.places(&map)?;
         let (grid, query, mut solver) = (map.grid(), self.route.query(&places), global.solver());
         let route = solver.route(grid, &rules, &query)?;
         global.report_search(route.search());
+        if let Some(path) = &self.geojson {
+            files::write(path, &map, |out| write::route_geojson(out, &route, map.georeference()))?;
+        }
         if self.json {
-            output::print(|out| write_json(out, &route))?;
+            output::print(|out| write_json(out, &route, &map))?;
         } else if route.path().is_empty() {
             // The answer stands, even if the search for its reason passes a limit.
             let obstacle = solver.explain(grid, &rules, &query).ok().flatten();
             output::print(|out| write_obstacle(out, obstacle))?;
         } else {
-            output::print(|out| write_summary(out, &route))?;
+            output::print(|out| write_summary(out, &route, &map))?;
         }
         if self.pictures.wanted() {
             let picture =
@@ -61,11 +69,12 @@ impl Args {
     }
 }
 
-fn write_json(out: &mut impl Write, route: &Route) -> io::Result<()> {
+fn write_json(out: &mut impl Write, route: &Route, map: &Map) -> io::Result<()> {
     write!(out, r#"{{"status":"{}""#, route.status().name())?;
     if !route.path().is_empty() {
         write!(out, r#","cost":{},"breaks":{}"#, Cost(route.cost()), route.breaks())?;
         write!(out, r#","path":{},"broken":{}"#, JsonCells(route.path()), JsonCells(route.broken()))?;
+        world::write_json(out, map, route.path())?;
     }
     if !route.tradeoff().is_empty() {
         let points = route
@@ -85,7 +94,7 @@ fn write_obstacle(out: &mut impl Write, obstacle: Option<Obstacle>) -> io::Resul
     }
 }
 
-fn write_summary(out: &mut impl Write, route: &Route) -> io::Result<()> {
+fn write_summary(out: &mut impl Write, route: &Route, map: &Map) -> io::Result<()> {
     let (path, broken) = (route.path(), route.broken());
     let waits = path.windows(2).filter(|pair| pair[0] == pair[1]).count();
     let title =
@@ -101,6 +110,9 @@ fn write_summary(out: &mut impl Write, route: &Route) -> io::Result<()> {
         write!(out, ", {} (at {}{more})", count(route.breaks(), "break"), named.join(" "))?;
     }
     writeln!(out, ".")?;
+    if let Some(frame) = map.georeference() {
+        writeln!(out, "As x,y: from {} to {}.", world::point(frame, start), world::point(frame, end))?;
+    }
     if !route.tradeoff().is_empty() {
         writeln!(out, "breaks  cost")?;
     }

@@ -29,10 +29,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, global: &Global) -> Outcome {
-        let rules = self.route.rules()?;
         let map = self.map.load()?;
+        let rules = self.route.rules(&map)?;
         let claim = files::read(&self.answer, read_claim)?;
-        let mut places = self.route.question.places(&map);
+        let mut places = self.route.question.places(&map)?;
         borrow_ends(&mut places, &claim);
         let verdict = global.solver().verify(map.grid(), &rules, &self.route.query(&places), &claim)?;
         output::print(|out| match &verdict {

@@ -1,13 +1,13 @@
 //! MAP, and the flags that say how to read it.
 
-use std::io::{self, Read};
 use std::path::PathBuf;
 
 use clap::Args;
 use wallbreak_formats::{Decimal, Format, Legend, Map, Meaning, ReadOptions};
 
+use super::rules::with;
 use crate::failure::Failure;
-use crate::output;
+use crate::{files, output};
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Reading the map")]
@@ -52,7 +52,7 @@ pub struct MapArgs {
     #[arg(long, value_name = "MEANING")]
     unknown: Option<Meaning>,
 
-    /// Tiled map: this layer's tiles are walls, or with a property, are the ones read. Repeat it for more
+    /// Tiled map: this layer's tiles are walls, or with --wall-property, the ones read. Repeat it for more
     #[arg(long, value_name = "NAME")]
     layer: Vec<String>,
 
@@ -70,10 +70,7 @@ impl MapArgs {
     pub fn load(&self) -> Result<Map, Failure> {
         let (path, options) = (&self.map, self.options());
         let map = if path.as_os_str() == "-" {
-            let mut bytes = Vec::new();
-            io::stdin().read_to_end(&mut bytes).map_err(|error| Failure::file(path, error))?;
-            Map::from_bytes(&bytes, None, &options)
-                .map_err(|error| Failure::read_in(path, &*bytes, &error))?
+            files::read(path, |bytes| Map::from_bytes(bytes, None, &options))?
         } else {
             Map::open(path, &options).map_err(|error| Failure::read(path, &error))?
         };
@@ -83,15 +80,15 @@ impl MapArgs {
 
     fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::new().invert(self.invert).grey_cost(self.grey_cost);
-        options = self.format.into_iter().fold(options, ReadOptions::format);
+        options = with(options, self.format, ReadOptions::format);
         options = self.legend.iter().cloned().fold(options, ReadOptions::legend);
-        options = self.skip_lines.into_iter().fold(options, ReadOptions::skip_lines);
-        options = self.skip_columns.into_iter().fold(options, ReadOptions::skip_columns);
-        options = self.decimal.into_iter().fold(options, ReadOptions::decimal);
-        options = self.threshold.into_iter().fold(options, ReadOptions::threshold);
-        options = self.unknown.iter().cloned().fold(options, ReadOptions::unknown);
+        options = with(options, self.skip_lines, ReadOptions::skip_lines);
+        options = with(options, self.skip_columns, ReadOptions::skip_columns);
+        options = with(options, self.decimal, ReadOptions::decimal);
+        options = with(options, self.threshold, ReadOptions::threshold);
+        options = with(options, self.unknown.clone(), ReadOptions::unknown);
         options = self.layer.iter().fold(options, ReadOptions::layer);
-        options = self.wall_property.iter().fold(options, ReadOptions::wall_property);
-        self.cost_property.iter().fold(options, ReadOptions::cost_property)
+        options = with(options, self.wall_property.as_ref(), ReadOptions::wall_property);
+        with(options, self.cost_property.as_ref(), ReadOptions::cost_property)
     }
 }

@@ -5,8 +5,9 @@ use wallbreak::{Cell, Direction, FieldQuery, Query, Rules};
 use wallbreak_formats::Map;
 
 use super::rules::{BREAKING, RuleArgs, with};
-use super::values::{Goal, cell, count, goal, number, one_of};
+use super::values::{Goal, cell, count, goal, number, one_of, pair};
 use crate::failure::Failure;
+use crate::world;
 
 pub const QUESTION: &str = "Question";
 
@@ -15,11 +16,19 @@ pub const QUESTION: &str = "Question";
 pub struct QuestionArgs {
     /// A start, in place of the map's S marks. Repeat it for more
     #[arg(long, value_name = "R,C", value_parser = cell, allow_hyphen_values = true)]
-    pub from: Vec<Cell>,
+    from: Vec<Cell>,
 
     /// A goal, or `outside` for the map's edge, in place of its E and G marks. Repeat it for more
     #[arg(long, value_name = "R,C", value_parser = goal, allow_hyphen_values = true)]
-    pub to: Vec<Goal>,
+    to: Vec<Goal>,
+
+    /// A start in the map's own coordinates: metres on a ROS map, and map units on a raster
+    #[arg(long, value_name = "X,Y", value_parser = pair, allow_hyphen_values = true)]
+    from_xy: Vec<[f64; 2]>,
+
+    /// A goal in the map's own coordinates
+    #[arg(long, value_name = "X,Y", value_parser = pair, allow_hyphen_values = true)]
+    to_xy: Vec<[f64; 2]>,
 
     /// Consider only routes that cost at most this much
     #[arg(long, value_name = "X", value_parser = number, allow_hyphen_values = true)]
@@ -58,15 +67,25 @@ macro_rules! depart {
 }
 
 impl QuestionArgs {
-    pub fn places(&self, map: &Map) -> Places {
+    pub fn names_starts(&self) -> bool {
+        !(self.from.is_empty() && self.from_xy.is_empty())
+    }
+
+    pub fn names_goals(&self) -> bool {
+        !(self.to.is_empty() && self.to_xy.is_empty())
+    }
+
+    pub fn places(&self, map: &Map) -> Result<Places, Failure> {
         let cells =
             self.to.iter().filter_map(|&goal| if let Goal::Cell(cell) = goal { Some(cell) } else { None });
-        Places {
-            starts: if self.from.is_empty() { map.starts() } else { &self.from }.to_vec(),
-            goals: if self.to.is_empty() { map.goals().to_vec() } else { cells.collect() },
+        let starts = [self.from.clone(), world::cells(map, "--from-xy", &self.from_xy)?].concat();
+        let goals = cells.chain(world::cells(map, "--to-xy", &self.to_xy)?).collect();
+        Ok(Places {
+            starts: if self.names_starts() { starts } else { map.starts().to_vec() },
+            goals: if self.names_goals() { goals } else { map.goals().to_vec() },
             outside: self.to.contains(&Goal::Outside),
             blocked: self.block.clone(),
-        }
+        })
     }
 
     pub fn field_query(&self, places: &Places, toward: bool) -> FieldQuery {
@@ -101,8 +120,8 @@ pub struct RouteArgs {
 }
 
 impl RouteArgs {
-    pub fn rules(&self) -> Result<Rules, Failure> {
-        self.rules.rules_over(Rules::new().tradeoff(self.tradeoff))
+    pub fn rules(&self, map: &Map) -> Result<Rules, Failure> {
+        self.rules.rules_over(Rules::new().tradeoff(self.tradeoff), map)
     }
 
     pub fn query(&self, places: &Places) -> Query {

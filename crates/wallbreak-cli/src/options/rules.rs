@@ -2,9 +2,11 @@
 
 use clap::Args;
 use wallbreak::{Diagonal, Pattern, Rules, StepCost};
+use wallbreak_formats::Map;
 
 use super::values::{count, number, one_of, pair, pattern};
 use crate::failure::Failure;
+use crate::world;
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Moves")]
@@ -21,6 +23,10 @@ pub struct RuleArgs {
     /// A cell's height and width: the units of lengths, radii and reaches [default: 1,1]
     #[arg(long, value_name = "DY,DX", value_parser = pair, allow_hyphen_values = true)]
     cell_size: Option<[f64; 2]>,
+
+    /// Take the cell size from the map: metres on a ROS map, and map units on a raster
+    #[arg(long, conflicts_with_all = ["cell_size", "diagonal_cost"])]
+    map_units: bool,
 
     /// Pay for the cell that a move enters, or for the mean of its two cells
     #[arg(long, value_name = "RULE", ignore_case = true, default_value = "entered")]
@@ -68,17 +74,18 @@ pub const BREAKING: &str = "Breaking and time";
 
 impl RuleArgs {
     /// The rules, checked.
-    pub fn rules(&self) -> Result<Rules, Failure> {
-        self.rules_over(Rules::new())
+    pub fn rules(&self, map: &Map) -> Result<Rules, Failure> {
+        self.rules_over(Rules::new(), map)
     }
 
     /// As [`rules`](Self::rules), with the values of `defaults` where a flag is missing.
-    pub fn rules_over(&self, defaults: Rules) -> Result<Rules, Failure> {
+    pub fn rules_over(&self, defaults: Rules, map: &Map) -> Result<Rules, Failure> {
+        let cell_size = if self.map_units { Some(world::cell_size(map)?) } else { self.cell_size };
         let mut rules =
             defaults.step_cost(self.step_cost).ride_walls(self.ride_walls).fewest_breaks(self.fewest_breaks);
         rules = with(rules, self.diagonal, Rules::diagonal);
         rules = with(rules, self.diagonal_cost, Rules::diagonal_cost);
-        rules = with(rules, self.cell_size, |rules, [height, width]| rules.cell_size(height, width));
+        rules = with(rules, cell_size, |rules, [height, width]| rules.cell_size(height, width));
         rules = with(rules, self.turn_cost, Rules::turn_cost);
         rules = with(rules, self.radius, Rules::radius);
         rules = with(rules, self.avoid_walls, |rules, [reach, cost]| rules.avoid_walls(reach, cost));
