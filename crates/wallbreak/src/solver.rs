@@ -141,6 +141,11 @@ impl Field {
     ///
     /// It takes the time of the path, or of a new search under a budget, a pattern or a turn cost.
     pub fn route(&self, cell: Cell) -> Result<Route, Error> {
+        self.route_with(&mut Solver::new(), cell)
+    }
+
+    /// As [`route`](Self::route), with any new search under this solver's limits.
+    pub fn route_with(&self, solver: &mut Solver, cell: Cell) -> Result<Route, Error> {
         let Some(source) = self.source(cell)? else {
             let status = if self.status == Status::Found { Status::Unreachable } else { self.status };
             return Ok(Route::none(status, self.search));
@@ -148,7 +153,7 @@ impl Field {
         if self.rule_with_memory()?.is_some() {
             let (start, goal) = if self.query.toward { (cell, source) } else { (source, cell) };
             let query = Query { departure: self.query.departure.clone(), ..Query::new(start, goal) };
-            return Solver::new().route(&self.grid, &self.rules, &query);
+            return solver.route(&self.grid, &self.rules, &query);
         }
         let (steps, layers) = (self.links()?.steps(), self.grid.layers());
         let next = |&at: &Cell| steps[layers.index(at)].map(|direction| at.step(direction));
