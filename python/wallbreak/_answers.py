@@ -15,6 +15,8 @@ from ._drawing import Drawable, Medium
 from ._options import Floats, Integers, Status, Transform
 
 if TYPE_CHECKING:
+    from typing_extensions import Self
+
     from ._plot import Canvas
 
 _Found = TypeVar("_Found", _core.Route, _core.Tree)
@@ -48,6 +50,12 @@ class _Answer(Drawable, Generic[_Found]):
     def __bool__(self) -> bool:
         """Whether anything was found, if only in part."""
         return self.status in ("found", "partial")
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     def _draw(self, medium: Medium) -> bytes | None:
         return None if isinstance(self._found, SimpleNamespace) else self._found.draw(medium)

@@ -12,6 +12,7 @@ use wallbreak_formats::Picture;
 use crate::answers::{Medium, Route};
 use crate::cells;
 use crate::error::{Outcome, bad_value};
+use crate::interrupt;
 use crate::live::Moment;
 use crate::options::Options;
 
@@ -109,7 +110,9 @@ impl Field {
 
     fn route(&self, py: Python, cell: &Bound<PyAny>) -> Outcome<Route> {
         let cell = cells::one(cell, "cell", self.found().grid())?;
-        let found = py.detach(|| self.found().route(cell))?;
+        let found = interrupt::solve(py, &self.moment.live, &self.options.limits, |solver| {
+            self.found().route_with(solver, cell)
+        })?;
         let (starts, goals) = match self.toward {
             true => (vec![cell], self.sources.clone()),
             false => (found.path().first().copied().into_iter().collect(), vec![cell]),

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyString};
-use wallbreak::{Batch, Cell, Claim, Costs, Error, Prepare, Query, Solver, Terrain, Verdict};
+use pyo3::types::{PyBytes, PyDict, PyFloat, PyString};
+use wallbreak::{Batch, Cell, Claim, Costs, Error, Prepare, Query, Terrain, Verdict};
 use wallbreak_formats::{Meaning, Picture};
 
 use crate::answers::{Medium, Route, Tree};
@@ -49,23 +49,6 @@ impl Grid {
         let mut options = Options::read(given, options::ROUTE, &grid)?;
         let ends = [cells::many(start, "start", &grid)?, options.goals(goal, "goal", &grid)?];
         Ok(Asked { query: options.route(&ends[0], &ends[1]), grid, moment, options, ends })
-    }
-
-    fn solve<T: Send>(
-        &self,
-        py: Python,
-        options: &Options,
-        work: impl FnOnce(&mut Solver) -> Result<T, Error> + Send,
-    ) -> Outcome<T> {
-        let solver = self.0.take_solver();
-        let (result, solver) = interrupt::search(py, options.limits.clone(), |limits| {
-            let mut solver = solver.limits(limits);
-            (work(&mut solver), solver)
-        })?;
-        // A solver that failed may hold all the memory that it was allowed.
-        let found = result?;
-        self.0.return_solver(solver);
-        Ok(found)
     }
 }
 
@@ -114,7 +97,7 @@ impl Grid {
     fn get<'py>(&self, cell: &Any<'py>) -> Outcome<Any<'py>> {
         let (py, grid) = (cell.py(), self.0.snapshot());
         Ok(match grid.get(cells::one(cell, "cell", &grid)?).unwrap_or(Terrain::Solid) {
-            Terrain::Floor(cost) => pyo3::types::PyFloat::new(py, cost).into_any(),
+            Terrain::Floor(cost) => PyFloat::new(py, cost).into_any(),
             other => PyString::new(py, &Meaning::Terrain(other).to_string()).into_any(),
         })
     }
@@ -170,13 +153,17 @@ impl Grid {
     fn route(&self, py: Python, start: &Any, goal: &Any, options: &Dict) -> Outcome<Route> {
         let asked = self.ask(start, goal, options)?;
         let Asked { grid, options, query, .. } = &asked;
-        let found = self.solve(py, options, |solver| solver.route(grid, &options.rules, query))?;
+        let found = interrupt::solve(py, &self.0, &options.limits, |solver| {
+            solver.route(grid, &options.rules, query)
+        })?;
         Ok(asked.answer(found))
     }
 
     fn explain(&self, py: Python, start: &Any, goal: &Any, options: &Dict) -> Outcome<Option<String>> {
         let Asked { grid, options, query, .. } = &self.ask(start, goal, options)?;
-        let obstacle = self.solve(py, options, |solver| solver.explain(grid, &options.rules, query))?;
+        let obstacle = interrupt::solve(py, &self.0, &options.limits, |solver| {
+            solver.explain(grid, &options.rules, query)
+        })?;
         Ok(obstacle.map(|obstacle| obstacle.to_string()))
     }
 
@@ -200,8 +187,9 @@ impl Grid {
         let claim = cost.into_iter().fold(Claim::new(cells::unchecked(path, "path")?), Claim::cost);
         let asked = self.ask(start, goal, options)?;
         let Asked { grid, options, query, .. } = &asked;
-        let verdict =
-            self.solve(path.py(), options, |solver| solver.verify(grid, &options.rules, query, &claim))?;
+        let verdict = interrupt::solve(path.py(), &self.0, &options.limits, |solver| {
+            solver.verify(grid, &options.rules, query, &claim)
+        })?;
         let (is_right, reason) = (verdict == Verdict::Right, verdict.to_string());
         let better = if let Verdict::Beaten { best, .. } = verdict { Some(asked.answer(best)) } else { None };
         Ok((is_right, reason, better))
@@ -212,7 +200,9 @@ impl Grid {
         let mut options = Options::read(options, options::FIELD, &grid)?;
         let sources = options.goals(cells, "cells", &grid)?;
         let query = options.field(&sources, toward);
-        let found = self.solve(py, &options, |solver| solver.field(&grid, &options.rules, &query))?;
+        let found = interrupt::solve(py, &self.0, &options.limits, |solver| {
+            solver.field(&grid, &options.rules, &query)
+        })?;
         Ok(Field { found: Some(found), moment, options, sources, toward })
     }
 
@@ -220,7 +210,9 @@ impl Grid {
         let (grid, moment) = self.0.now();
         let options = Options::read(options, options::TREE, &grid)?;
         let terminals = cells::many(terminals, "terminals", &grid)?;
-        let found = self.solve(py, &options, |solver| solver.connect(&grid, &options.tree(&terminals)))?;
+        let found = interrupt::solve(py, &self.0, &options.limits, |solver| {
+            solver.connect(&grid, &options.tree(&terminals))
+        })?;
         Ok(Tree { found, moment, terminals })
     }
 

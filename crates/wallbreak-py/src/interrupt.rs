@@ -6,7 +6,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
-use wallbreak::Limits;
+use wallbreak::{Error, Limits, Solver};
+
+use crate::error::Outcome;
+use crate::live::Live;
 
 /// Looking for a signal takes the GIL, which a busy thread may keep for 5 ms.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -26,6 +29,24 @@ pub fn search<T: Send>(py: Python, limits: Limits, work: impl FnOnce(Limits) -> 
     });
     let result = py.detach(|| work(limits));
     raised.get().map_or(Ok(result), |error| Err(error.clone_ref(py)))
+}
+
+/// As [`search`], on one of a grid's warm solvers.
+pub fn solve<T: Send>(
+    py: Python,
+    live: &Live,
+    limits: &Limits,
+    work: impl FnOnce(&mut Solver) -> Result<T, Error> + Send,
+) -> Outcome<T> {
+    let solver = live.take_solver();
+    let (result, solver) = search(py, limits.clone(), |limits| {
+        let mut solver = solver.limits(limits);
+        (work(&mut solver), solver)
+    })?;
+    // A solver that failed may hold all the memory that it was allowed.
+    let found = result?;
+    live.return_solver(solver);
+    Ok(found)
 }
 
 /// As [`search`], for work that spreads over threads. Only this thread can see a signal, so it does nothing

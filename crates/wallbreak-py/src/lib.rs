@@ -4,10 +4,10 @@
 mod error;
 
 mod cells;
-mod interrupt;
 mod live;
 
 mod answers;
+mod interrupt;
 mod options;
 
 mod field;
@@ -27,7 +27,7 @@ fn run(py: Python, args: Vec<OsString>) -> u8 {
     py.detach(|| wallbreak_cli::run(args))
 }
 
-// Forking is safe because each lock is taken and released under the GIL.
+// The GIL orders edits, and keeps a fork from happening while a grid is locked.
 #[pymodule(gil_used = true)]
 mod _core {
     #[pymodule_export]

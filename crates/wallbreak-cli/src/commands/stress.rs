@@ -112,7 +112,9 @@ impl Args {
         let mut slowest = (Duration::ZERO, String::new());
         for number in 0..runs {
             let (generator, input, answers) = series.next(number, &mut solver)?;
-            let place = format!("input {} of {runs} ({generator}, {})", number + 1, input.size());
+            // A generator often catches another mistake than its own, so its name could mislead.
+            let generator = if global.verbose { format!(", from {generator}") } else { String::new() };
+            let place = format!("input {} of {runs} ({}{generator})", number + 1, input.size());
             let mut trial = with_status(format_args!("Trying {place}"), || try_on(&input, answers))?;
             if trial.fault().is_none() {
                 slowest = slowest.max((trial.run.time, place));
@@ -183,8 +185,9 @@ impl Args {
         let wrong = trial.first_wrong_case().unwrap_or(0);
         let case = &input.cases().map_err(Failure::new)?[wrong];
         let which = if input.maps.len() > 1 { format!(" for case {}", wrong + 1) } else { String::new() };
-        let drawing = judge::drawing(case, &case.solve(solver, false)?.1)?;
-        output::print(|out| write!(out, "{report}\nThe right answer{which}: {drawing}"))?;
+        let (answer, solution) = case.solve(solver, false)?;
+        let drawing = judge::drawing(case, &solution)?;
+        output::print(|out| write!(out, "{report}\nThe right answer{which} is {answer}. {drawing}"))?;
 
         let path = match &self.save {
             Some(path) => path.clone(),
