@@ -33,6 +33,11 @@ impl Window {
         cells.map(Self::of).reduce(join).unwrap_or(Self { rows: 0..0, cols: 0..0 })
     }
 
+    /// Each cell, row after row.
+    pub fn into_cells(self) -> impl Iterator<Item = Cell> {
+        self.rows.flat_map(move |row| self.cols.clone().map(move |col| Cell::new(row, col)))
+    }
+
     pub fn cells(&self) -> usize {
         self.rows.len() * self.cols.len()
     }

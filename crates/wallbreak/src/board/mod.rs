@@ -1,5 +1,6 @@
 //! A grid as one question's rules see it: which moves there are, and what each costs.
 
+mod blocked;
 mod clearance;
 mod distance;
 mod goals;
@@ -7,6 +8,7 @@ mod riding;
 
 use std::sync::Arc;
 
+pub(crate) use blocked::Blocked;
 pub(crate) use distance::Window;
 pub(crate) use goals::Goals;
 pub(crate) use riding::Riding;
@@ -39,8 +41,7 @@ pub(crate) struct Board<'a> {
     /// The length of a move in each of [`Direction::ALL`].
     pub lengths: [f64; 8],
     pub riding: Option<Arc<Riding>>,
-    /// Sorted, and each once.
-    pub blocked: Vec<Cell>,
+    pub blocked: Blocked,
     /// The dearest cost that the question accepts, with room for rounding. Infinite for no limit.
     pub max_cost: f64,
 }
@@ -49,10 +50,7 @@ impl<'a> Board<'a> {
     pub fn new(drawn: &'a Grid, rules: &'a Rules, departure: &Departure) -> Result<Self, Error> {
         rules.check()?;
         departure.check()?;
-        let mut blocked = departure.blocked.clone();
-        blocked.iter().try_for_each(|&cell| drawn.layers().check_contains("blocked cell", cell))?;
-        blocked.sort_unstable();
-        blocked.dedup();
+        departure.blocked.iter().try_for_each(|&cell| drawn.layers().check_contains("blocked cell", cell))?;
         let grid = clearance::apply(drawn, rules)?;
         let census = grid.census();
         let mut board = Self {
@@ -63,7 +61,7 @@ impl<'a> Board<'a> {
             budget: if census.wall_count == 0 { 0 } else { rules.budget() },
             lengths: rules.lengths(),
             riding: rules.ride_walls.then(|| Riding::of(drawn)).transpose()?,
-            blocked,
+            blocked: Blocked::new(&departure.blocked),
             max_cost: f64::INFINITY,
         };
         if let Some(cost) = departure.max_cost {
@@ -80,6 +78,16 @@ impl<'a> Board<'a> {
     /// The costs of the cells that a route may enter.
     pub fn costs(&self) -> CostRange {
         if self.budget > 0 { self.census.floor.union(&self.census.walls) } else { self.census.floor }
+    }
+
+    /// No move costs more, apart from its breaks and its turn.
+    pub fn dearest_move(&self) -> f64 {
+        self.costs().max * self.lengths[..self.rules.directions().len()].iter().copied().fold(0.0, f64::max)
+    }
+
+    /// The same board with no cell blocked.
+    pub fn unblocked(&self) -> Self {
+        Self { grid: self.grid.clone(), riding: self.riding.clone(), blocked: Blocked::default(), ..*self }
     }
 
     /// Whether waiting is allowed.
@@ -107,8 +115,7 @@ impl<'a> Board<'a> {
     /// Whether there is no turn cost, no blocked cell, and no cost so large that a sum could overflow: what
     /// every specialised search needs.
     pub fn is_unobstructed(&self) -> bool {
-        let longest = self.lengths.into_iter().fold(0.0, f64::max);
-        self.rules.turn_cost == 0.0 && self.blocked.is_empty() && self.costs().max * longest < 1e290
+        self.rules.turn_cost == 0.0 && self.blocked.is_empty() && self.dearest_move() < 1e290
     }
 
     /// Whether every move's cost is whole, or a half under `mean`, so that sums are exact.
@@ -151,7 +158,7 @@ impl<'a> Board<'a> {
 
     /// What a cell on the map is, given that it is not floor.
     pub fn describe(&self, cell: Cell) -> &'static str {
-        if self.is_blocked(cell) {
+        if self.blocked.contains(cell) {
             "blocked"
         } else if self.layers().walls.get(cell) {
             "a wall"
@@ -162,21 +169,16 @@ impl<'a> Board<'a> {
         }
     }
 
-    #[inline(always)]
-    fn is_blocked(&self, cell: Cell) -> bool {
-        !self.blocked.is_empty() && self.blocked.binary_search(&cell).is_ok()
-    }
-
     /// Whether a cell on the map, or next to it, is floor or a gate.
     #[inline(always)]
     pub fn is_floor(&self, cell: Cell) -> bool {
-        self.layers().floor.get(cell) && !self.is_blocked(cell)
+        self.layers().floor.get(cell) && !self.blocked.contains(cell)
     }
 
     /// Whether a cell on the map, or next to it, is a wall.
     #[inline(always)]
     pub fn is_wall(&self, cell: Cell) -> bool {
-        self.layers().walls.get(cell) && !self.is_blocked(cell)
+        self.layers().walls.get(cell) && !self.blocked.contains(cell)
     }
 
     /// Whether a cell on the map, or next to it, is floor or a wall that the whole budget can break.

@@ -1,7 +1,7 @@
 //! Checks a question about one route, picks its search, and completes the answer.
 
-use crate::board::{Board, Goals};
-use crate::cell::Cell;
+use crate::board::{Board, Goals, Window};
+use crate::cell::{Cell, Direction};
 use crate::error::Error;
 use crate::field::Values;
 use crate::grid::Grid;
@@ -17,6 +17,9 @@ const SEARCHES: &[RouteSearch] = &[flood::ROUTE, budget::ROUTE, spread::ROUTE];
 
 /// The name of the search for a question that needs none.
 const NO_SEARCH: &str = "none";
+
+/// The most cells around the goals that are looked through for the nearest one that can be entered.
+const NEARBY_CELLS: u64 = 1 << 14;
 
 pub(crate) fn solve(grid: &Grid, rules: &Rules, query: &Query, work: &mut Workspace) -> Result<Route, Error> {
     solve_on(&Board::new(grid, rules, &query.departure)?, query, work)
@@ -38,11 +41,24 @@ pub(crate) fn solve_on(board: &Board, query: &Query, work: &mut Workspace) -> Re
     if route.status != Status::Unreachable || !query.closest {
         return Ok(route);
     }
-    let nearest = match nearest_reachable(&job, work) {
-        Ok(cells) => Goals::new(board, &Query::many([], cells), &mut work.meter)?,
-        Err(halt) => return Ok(Route::none(Status::after(halt)?, route.search)),
-    };
-    let route = answer(&RouteJob { goals: &nearest, ..job }, work)?;
+    // The nearest cells that can be entered can usually be reached too, and then no field is needed.
+    let beside = nearest_enterable(&job);
+    if !beside.is_empty() {
+        let route = answer_partly(&job, beside, work)?;
+        if route.status != Status::Unreachable {
+            return Ok(route);
+        }
+    }
+    match nearest_reachable(&job, work) {
+        Ok(cells) => answer_partly(&job, cells, work),
+        Err(halt) => Ok(Route::none(Status::after(halt)?, route.search)),
+    }
+}
+
+/// The best route to cells that stand in for the goals.
+fn answer_partly(job: &RouteJob, ends: Vec<Cell>, work: &mut Workspace) -> Result<Route, Error> {
+    let goals = Goals::new(job.board, &Query::many([], ends), &mut work.meter)?;
+    let route = answer(&RouteJob { goals: &goals, ..*job }, work)?;
     Ok(if route.status == Status::Found { Route { status: Status::Partial, ..route } } else { route })
 }
 
@@ -55,17 +71,41 @@ fn answer(job: &RouteJob, work: &mut Workspace) -> Result<Route, Error> {
     if job.goals.listed().is_some_and(is_hopeless) {
         return Ok(Route::none(Status::Unreachable, NO_SEARCH));
     }
-    let applies = |search: &&RouteSearch| !work.general_only && (search.applies)(job);
-    let search = SEARCHES.iter().find(applies).unwrap_or(&general::ROUTE);
-    match work.meter.spend(0).and_then(|()| (search.run)(job, work)) {
+    let (name, outcome) = search(job, work);
+    match outcome {
         Ok(Some(mut found)) if found.cost <= board.max_cost => {
             if !job.wants_path {
                 found.path = Vec::new();
             }
-            complete(board, found, search.name)
+            complete(board, found, name)
         }
-        Ok(_) => Ok(Route::none(Status::Unreachable, search.name)),
-        Err(halt) => Ok(Route::none(Status::after(halt)?, search.name)),
+        Ok(_) => Ok(Route::none(Status::Unreachable, name)),
+        Err(halt) => Ok(Route::none(Status::after(halt)?, name)),
+    }
+}
+
+/// Runs the best search for a job, and gives its name too.
+fn search(job: &RouteJob, work: &mut Workspace) -> (&'static str, Result<Option<Found>, Halt>) {
+    let (board, claimed) = (job.board, work.meter.claimed());
+    let run = |search: &RouteSearch, job: &RouteJob, work: &mut Workspace| {
+        let outcome = work.meter.spend(0).and_then(|()| (search.run)(job, work));
+        work.meter.release_to(claimed);
+        (search.name, outcome)
+    };
+    let general_only = work.general_only;
+    let special = |job: &RouteJob| SEARCHES.iter().find(|search| !general_only && (search.applies)(job));
+    if board.blocked.is_empty() || board.rules.tradeoff {
+        return run(special(job).unwrap_or(&general::ROUTE), job, work);
+    }
+    // Blocking cells makes no route cheaper, so the best one without them stands if it passes them by.
+    let easier = RouteJob { board: &board.unblocked(), wants_path: true, ..*job };
+    let is_clear = |pair: &[Cell]| {
+        Direction::between(pair[0], pair[1]).is_none_or(|direction| board.step(pair[0], direction).is_some())
+    };
+    match special(&easier).map(|search| run(search, &easier, work)) {
+        Some((_, Ok(Some(found)))) if !found.path.windows(2).all(is_clear) => run(&general::ROUTE, job, work),
+        Some(outcome) => outcome,
+        None => run(&general::ROUTE, job, work),
     }
 }
 
@@ -95,17 +135,41 @@ fn nearest_reachable(job: &RouteJob, work: &mut Workspace) -> Result<Vec<Cell>, 
     let mut values = Values::default();
     (super::field::choose(&field_job, work).run)(&field_job, work, &mut values)?;
     let layers = board.layers();
-    let (mut nearest, mut least) = (Vec::new(), f64::INFINITY);
-    for cell in (0..layers.rows).flat_map(|row| (0..layers.cols).map(move |col| Cell::new(row, col))) {
-        if values.get(layers.index(cell)).is_finite() {
-            let squared = goals.squared_distance(cell);
-            if squared * (1.0 + TOLERANCE) < least {
-                (nearest, least) = (Vec::new(), squared);
-            }
-            if squared <= least * (1.0 + TOLERANCE) {
-                nearest.push(cell);
-            }
+    let reached =
+        Window::whole(layers).into_cells().filter(|&cell| values.get(layers.index(cell)).is_finite());
+    Ok(nearest(goals, reached))
+}
+
+/// Of the cells that can be entered, those that are nearest to a goal. None if they are goals themselves, or
+/// too far out to find quickly.
+fn nearest_enterable(&RouteJob { board, goals, .. }: &RouteJob) -> Vec<Cell> {
+    let (sides, windows) = (board.rules.sides(), goals.windows(board));
+    for reach in [1.0, 2.0, 4.0, 8.0, 16.0, 32.0].map(|cells| cells * sides[0].max(sides[1])) {
+        let grown = windows.iter().map(|window| window.grown(reach, sides, board.layers()));
+        if grown.clone().map(|window| window.cells() as u64).sum::<u64>() > NEARBY_CELLS {
+            break;
+        }
+        let cells = nearest(goals, grown.flat_map(Window::into_cells).filter(|&cell| board.can_enter(cell)));
+        match cells.first() {
+            Some(&cell) if goals.contains(cell) => break,
+            Some(&cell) if goals.squared_distance(cell) <= reach * reach => return cells,
+            _ => {}
         }
     }
-    Ok(nearest)
+    Vec::new()
+}
+
+/// Those of some cells that are nearest to a goal.
+fn nearest(goals: &Goals, cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
+    let (mut nearest, mut least) = (Vec::new(), f64::INFINITY);
+    for cell in cells {
+        let squared = goals.squared_distance(cell);
+        if squared * (1.0 + TOLERANCE) < least {
+            (nearest, least) = (Vec::new(), squared);
+        }
+        if squared <= least * (1.0 + TOLERANCE) {
+            nearest.push(cell);
+        }
+    }
+    nearest
 }

@@ -2,6 +2,7 @@
 //! gives the same cost sooner.
 
 pub(crate) mod budget;
+mod estimate;
 pub(crate) mod flood;
 pub(crate) mod general;
 pub(crate) mod regions;

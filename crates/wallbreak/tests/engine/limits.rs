@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use wallbreak::{Cell, Error, FieldQuery, Grid, Limits, Rules, Solver, Status};
+use wallbreak::{Cell, Error, FieldQuery, Grid, Limits, Query, Rules, Solver, Status, Terrain};
 
 use crate::oracle::check;
 use crate::oracle::random::{self, for_seeds};
@@ -70,4 +70,45 @@ fn a_long_search_keeps_asking_whether_it_is_cancelled() {
     let field = Solver::new().limits(limits).field(&grid, &Rules::new().turn_cost(1.0), &query).unwrap();
     assert_eq!((field.status(), asked.load(Ordering::Relaxed)), (Status::Cancelled, 2));
     assert_eq!(field.route(Cell::new(1, 1)).unwrap().status(), Status::Cancelled);
+}
+
+#[test]
+fn a_short_question_on_a_huge_map_takes_little_work() {
+    let mut grid = Grid::new(3000, 3000).unwrap();
+    let (start, goal, wall) = (Cell::new(1500, 1500), Cell::new(1504, 1506), Cell::new(1502, 1503));
+    grid.set(wall, Terrain::WALL).unwrap();
+    let crowd = (0..500).map(|unit| Cell::new(1501 + unit / 20 * 5, 1501 + unit % 20 * 7));
+    let queries = [
+        Query::new(start, goal),
+        Query::new(start, goal).block(crowd),
+        Query::new(start, wall).closest(true),
+        Query::new(start, goal).block([goal]).closest(true),
+    ];
+    let mut solver = Solver::new().general_only().limits(Limits::new().max_work(2000));
+    for rules in [Rules::new(), Rules::new().turn_cost(2.0), Rules::new().tradeoff(true)] {
+        for query in &queries {
+            let route = solver.route(&grid, &rules, query).unwrap();
+            assert!(route.cost() < 20.0, "{route:?} under {rules:?}");
+        }
+    }
+}
+
+/// The patterns repeat together only after about 10^12 ticks, which is too many to try one by one.
+#[test]
+fn long_periods_do_not_keep_a_hopeless_search_going() {
+    let gate = |period: usize| Terrain::Gate(format!("1{}", "0".repeat(period - 1)).parse().unwrap());
+    let mut grid = Grid::from_text("........*.\n........#.").unwrap();
+    for (col, period) in [(1, 997), (3, 991), (5, 983), (6, 977)] {
+        grid.set(Cell::new(0, col), gate(period)).unwrap();
+    }
+    let query = Query::new(Cell::new(0, 0), Cell::new(0, 9));
+    let mut solver = Solver::new().limits(Limits::new().max_work(3_000_000));
+    for wait_cost in [0.0, 1.0, 5.0] {
+        let rules = Rules::new().wait_cost(wait_cost);
+        assert_eq!(solver.route(&grid, &rules, &query).unwrap().status(), Status::Unreachable);
+        let closest = solver.route(&grid, &rules, &query.clone().closest(true)).unwrap();
+        assert_eq!(closest.path().last(), Some(&Cell::new(0, 7)), "{closest:?}");
+        let field = solver.field(&grid, &rules, &FieldQuery::new([Cell::new(1, 0)])).unwrap();
+        assert_eq!(field.cost(Cell::new(1, 7)), 7.0);
+    }
 }

@@ -1,7 +1,7 @@
 //! Random maps under random mixes of rules.
 
-use crate::oracle::random::{self, for_seeds};
-use crate::oracle::{Case, Question, check};
+use crate::oracle::random::{self, Palette, for_seeds};
+use crate::oracle::{Case, Question, Tile, check};
 
 #[test]
 fn routes_are_optimal_and_legal() {
@@ -24,5 +24,34 @@ fn a_start_that_is_a_goal_is_a_path_of_one_cell() {
         let start = case.question.starts[0];
         let route = check::route(&Case { question: Question::new(start, start), ..case });
         assert_eq!((route.cost(), route.path()), (0.0, &[start][..]));
+    });
+}
+
+/// Long routes on maps full of walls, where the general search changes its estimate again and again.
+#[test]
+fn budgets_and_tradeoffs_are_optimal_on_larger_maps() {
+    for_seeds(120, |rng| {
+        let palette = Palette { walls: 0.45, solids: 0.03, gates: 0.0, ..Palette::random(rng) };
+        let (mut map, mut mix) = (palette.map(rng, (12, 40)), random::mix(rng));
+        map.tiles[0] = Tile::Floor(1.0);
+        (mix.radius, mix.break_when, mix.tradeoff) = (None, None, rng.bool());
+        mix.breaks = (!mix.tradeoff || rng.bool()).then(|| rng.u64(1..20));
+        check::route(&Case::across(map, mix));
+    });
+}
+
+/// Dear waits among gates of long periods, where the general search stops to work out what it can reach.
+#[test]
+fn routes_and_fields_are_optimal_among_gates_that_seldom_open() {
+    for_seeds(300, |rng| {
+        let mut case = random::case_of_size(rng, (3, 5));
+        for _ in 0..rng.u8(2..6) {
+            let pattern = (0..rng.u8(4..7)).map(|_| if rng.u8(..3) == 0 { '1' } else { '0' }).collect();
+            case.map.set(random::cell(rng, &case.map), Tile::Gate(pattern));
+        }
+        case.mix.wait_cost = Some(9.0);
+        check::route(&case);
+        case.mix.tradeoff = false;
+        check::field(&case);
     });
 }

@@ -1,4 +1,4 @@
-//! The label-setting loop of the general search.
+//! The labels of the general search: which are kept, and which comes next.
 //!
 //! A state is a cell, a tick within the patterns' period, and a heading. A label is one way to reach a state,
 //! with its cost and breaks. Labels leave the queue best first, and one is dropped only when a kept label can
@@ -6,18 +6,32 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::mem;
 
-use super::estimate::Estimate;
+use super::clusters::Clusters;
+use super::guide::{Guide, Outcome};
 use super::paged::Paged;
+use super::queue::{Entry, Queue};
 use crate::board::Board;
 use crate::cell::{Cell, Direction};
 use crate::error::Error;
-use crate::work::{Halt, Meter, Workspace, reserve};
+use crate::search::RouteJob;
+use crate::work::{Halt, Workspace, reserve};
 
-/// The `parent` of a label that has none.
-pub(super) const ROOT: u32 = u32::MAX;
+/// The number of no label.
+pub(super) const NONE: u32 = 0;
+/// In place of a state's first label: its best is past, and forgotten.
+const CLOSED: u32 = u32::MAX;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Stage {
+    #[default]
+    Queued,
+    Beaten,
+    Settled,
+}
+
+#[derive(Clone, Copy, Default)]
 pub(super) struct Label {
     pub cost: f64,
     pub breaks: u64,
@@ -25,27 +39,34 @@ pub(super) struct Label {
     pub phase: u64,
     row: u32,
     col: u32,
-    pub parent: u32,
+    /// For a route, the label before this one. For a field, the layer index of its source.
+    pub origin: u32,
+    /// The state's next label, which has more breaks and costs less.
+    sibling: u32,
+    /// The ticks since the last move.
+    pub waited: u32,
     /// The direction of the last move, or of the next one when searching backward.
     pub heading: Option<Direction>,
+    /// Whether the search made that move, rather than set out with the heading.
+    pub moved: bool,
+    stage: Stage,
 }
 
 impl Label {
-    pub fn root(cell: Cell, phase: u64, heading: Option<Direction>) -> Self {
-        Self {
-            cost: 0.0,
-            breaks: 0,
-            phase,
-            row: cell.row as u32,
-            col: cell.col as u32,
-            parent: ROOT,
-            heading,
-        }
+    #[inline(always)]
+    pub fn at(cell: Cell, phase: u64, heading: Option<Direction>, origin: u32) -> Self {
+        Self { phase, row: cell.row as u32, col: cell.col as u32, origin, heading, ..Self::default() }
     }
 
     #[inline(always)]
     pub fn cell(&self) -> Cell {
         Cell::new(self.row as usize, self.col as usize)
+    }
+
+    /// The same label, after a wait.
+    pub fn after_wait(&self, ticks: u32, wait_cost: f64, phase: u64, origin: u32) -> Self {
+        let (cost, waited) = (self.cost + f64::from(ticks) * wait_cost, self.waited.saturating_add(ticks));
+        Self { cost, waited, phase, origin, stage: Stage::Queued, ..*self }
     }
 }
 
@@ -61,7 +82,7 @@ pub(super) enum Keep {
 }
 
 impl Keep {
-    pub fn for_board(board: &Board) -> Self {
+    fn for_board(board: &Board) -> Self {
         let rules = board.rules;
         match board.budget {
             0 => Self::Cheapest,
@@ -72,74 +93,102 @@ impl Keep {
         }
     }
 
-    /// Sorts better labels first. Costs are never negative, so their bits sort as they do.
+    /// Whether one pair of cost and breaks is better than another.
     #[inline(always)]
-    fn key(self, cost: f64, breaks: u64) -> (u64, u64) {
-        if self == Self::FewestBreaks { (breaks, cost.to_bits()) } else { (cost.to_bits(), breaks) }
+    fn prefers(self, a: (f64, u64), b: (f64, u64)) -> bool {
+        if self == Self::FewestBreaks { (a.1, a.0) < (b.1, b.0) } else { a < b }
     }
 }
 
+/// A cell's best label, across ticks and headings.
 #[derive(Clone, Copy)]
-struct State {
-    /// The cost and breaks of the best label so far.
-    cost: f64,
-    breaks: u64,
-    /// A label must have fewer breaks than this, since cheaper ones have left the queue.
-    bar: u64,
+pub(super) struct Leader {
+    pub cost: f64,
+    pub breaks: u64,
+    phase: u64,
+    heading: Option<Direction>,
 }
 
-impl Default for State {
+impl Default for Leader {
     fn default() -> Self {
-        Self { cost: f64::INFINITY, breaks: u64::MAX, bar: u64::MAX }
+        Self { cost: f64::INFINITY, breaks: u64::MAX, phase: 0, heading: None }
     }
 }
 
 #[derive(Default)]
 struct Buffers {
     labels: Vec<Label>,
-    /// Of equal keys the newest label comes first, which on open ground heads straight for the goal.
-    queue: BinaryHeap<(Reverse<(u64, u64)>, u32)>,
-    states: Paged<State>,
-    /// For each cell, one more than the number of its cheapest label, or 0.
-    leaders: Paged<u32>,
+    /// The numbers of labels that a field no longer needs.
+    free: Vec<u32>,
+    queue: Queue,
+    /// In a search for the fewest breaks, the labels that have more than those in the queue.
+    postponed: BinaryHeap<Reverse<(u64, u32)>>,
+    /// Each state's label with the fewest breaks.
+    firsts: Paged<u32>,
+    leaders: Paged<Leader>,
 }
 
 pub(super) struct Labels<'a> {
-    board: &'a Board<'a>,
-    buffers: &'a mut Buffers,
-    meter: &'a mut Meter,
-    estimate: Estimate,
-    keep: Keep,
+    pub board: &'a Board<'a>,
+    pub work: &'a mut Workspace,
+    buffers: Buffers,
+    guide: Guide,
+    pub clusters: Clusters,
+    pub keep: Keep,
     pub period: u64,
     /// 9 under a turn cost, for the directions and for none; otherwise 1.
     headings: u64,
-    /// Whether labels are compared with their cell's cheapest one, across ticks and headings.
     follows_leaders: bool,
     /// The most breaks that are still of use.
-    pub budget: u64,
+    budget: u64,
+    /// Labels with more breaks than this are postponed.
+    level: u64,
+}
+
+impl Drop for Labels<'_> {
+    fn drop(&mut self) {
+        self.guide.release(self.work);
+        *self.work.scratch.get() = mem::take(&mut self.buffers);
+    }
 }
 
 impl<'a> Labels<'a> {
     pub fn new(
         board: &'a Board,
         work: &'a mut Workspace,
-        estimate: Estimate,
+        guide: Guide,
         backward: bool,
     ) -> Result<Self, Error> {
-        let (buffers, meter) = (work.scratch.get::<Buffers>(), &mut work.meter);
         let period = board.period()?;
         let headings = if board.rules.turn_cost > 0.0 { 9 } else { 1 };
         let layers = period.checked_mul(headings).ok_or(Error::PeriodTooLong)?;
         // Backward, each cell's answer is read at one tick, so no other tick can stand in for it.
         let follows_leaders = layers > 1 && !(backward && period > 1);
-        buffers.labels.clear();
-        buffers.queue.clear();
-        buffers.states.reset(board.layers(), layers, meter)?;
-        buffers.leaders.reset(board.layers(), follows_leaders.into(), meter)?;
+        let mut buffers = mem::take(work.scratch.get::<Buffers>());
+        work.meter.fill(&mut buffers.labels, 1, Label::default())?;
+        buffers.free.clear();
+        buffers.queue.reset(board.dearest_move() + board.rules.turn_cost);
+        buffers.postponed.clear();
+        buffers.firsts.reset(board.layers(), layers, &mut work.meter)?;
+        buffers.leaders.reset(board.layers(), follows_leaders.into(), &mut work.meter)?;
         let (keep, budget) = (Keep::for_board(board), board.budget);
-        Ok(Self { board, buffers, meter, estimate, keep, period, headings, follows_leaders, budget })
+        let level = if keep == Keep::FewestBreaks { 0 } else { u64::MAX };
+        Ok(Self {
+            board,
+            work,
+            buffers,
+            guide,
+            clusters: Clusters::default(),
+            keep,
+            period,
+            headings,
+            follows_leaders,
+            budget,
+            level,
+        })
     }
 
+    #[inline(always)]
     pub fn get(&self, id: u32) -> &Label {
         &self.buffers.labels[id as usize]
     }
@@ -151,143 +200,196 @@ impl<'a> Labels<'a> {
     }
 
     /// Takes the best label that is still of use off the queue.
-    pub fn next(&mut self) -> Result<Option<(u32, Label)>, Halt> {
-        while let Some((_, id)) = self.buffers.queue.pop() {
-            self.meter.spend(1)?;
-            let label = *self.get(id);
-            let state = self.buffers.states.entry(label.cell(), self.layer(&label), self.meter)?;
-            if label.breaks < state.bar && label.breaks <= self.budget {
-                state.bar = if self.keep == Keep::Unbeaten { label.breaks } else { 0 };
-                return Ok(Some((id, label)));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Offers the labels that follow one.
-    ///
-    /// A wait costs the same everywhere, so it can be put off until a shut cell is in the way; and then the
-    /// first open tick is the best, since one can wait again further on. The exception is a gate, which may
-    /// shut on a unit that waits in it for the next cell. Only there are waits tried tick by tick.
-    pub fn expand(&mut self, id: u32, label: &Label) -> Result<(), Halt> {
-        let (board, cell) = (self.board, label.cell());
-        let (timed, gate) = (board.is_timed(), board.layers().gate(cell));
-        let mut lingers = false;
-        for &direction in board.rules.directions() {
-            let Some(step) = board.step(cell, direction) else { continue };
-            let mut waits = 0;
-            if let Some(schedule) = timed.then(|| board.schedule(step.to)).flatten() {
-                let Some(delay) = schedule.delay(label.phase) else { continue };
-                if gate.is_some() || self.is_gate_before_timed_cell(step.to) {
-                    lingers = true;
-                    if delay > 0 {
-                        continue;
-                    }
-                }
-                waits = delay;
-            }
-            let cost =
-                waits as f64 * board.rules.wait_cost + step.cost + board.turn(label.heading, direction);
-            let next = Label {
-                cost: label.cost + cost,
-                breaks: label.breaks.saturating_add(step.breaks.into()),
-                parent: id,
-                ..Label::root(step.to, self.later(label.phase, waits + 1), Some(direction))
-            };
-            self.offer_move(next)?;
-        }
-        if lingers && gate.is_none_or(|gate| gate.is_open(label.phase)) {
-            let (cost, phase) = (label.cost + board.rules.wait_cost, self.later(label.phase, 1));
-            self.offer(Label { cost, phase, parent: id, ..*label })?;
-        }
-        Ok(())
-    }
-
-    /// Offers the labels that come one move or wait before this one.
-    pub fn expand_backward(&mut self, id: u32, label: &Label) -> Result<(), Halt> {
-        let (board, cell) = (self.board, label.cell());
-        let phase = self.later(label.phase, self.period - 1);
-        if board.schedule(cell).is_none_or(|schedule| schedule.is_open(phase)) {
-            for &direction in board.rules.directions() {
-                let Some((from, step)) = board.step_into(cell, direction) else { continue };
-                self.offer_move(Label {
-                    cost: label.cost + (step.cost + board.turn(label.heading, direction)),
-                    breaks: label.breaks.saturating_add(step.breaks.into()),
-                    parent: id,
-                    ..Label::root(from, phase, Some(direction))
-                })?;
-            }
-        }
-        if self.period > 1 && board.layers().gate(cell).is_none_or(|gate| gate.is_open(phase)) {
-            self.offer(Label { cost: label.cost + board.rules.wait_cost, phase, parent: id, ..*label })?;
-        }
-        Ok(())
-    }
-
-    /// Offers a label, unless its cell's cheapest one could become it by waiting and turning.
     #[inline(always)]
-    fn offer_move(&mut self, label: Label) -> Result<(), Halt> {
-        if !self.follows_leaders {
-            return self.offer(label);
+    pub fn next(&mut self) -> Result<Option<(u32, Label)>, Halt> {
+        loop {
+            let Some(entry) = self.buffers.queue.pop() else {
+                if self.raise_level()? { continue } else { return Ok(None) }
+            };
+            self.work.meter.spend(1)?;
+            let label = &mut self.buffers.labels[entry.id() as usize];
+            if label.stage == Stage::Queued && label.breaks <= self.budget {
+                label.stage = Stage::Settled;
+                return Ok(Some((entry.id(), *label)));
+            }
+            // Nothing refers to a label that was beaten before its turn.
+            if label.stage == Stage::Beaten {
+                self.recycle(entry.id())?;
+            }
         }
+    }
+
+    /// Queues the postponed labels that have the fewest breaks, if there are any.
+    #[cold]
+    fn raise_level(&mut self) -> Result<bool, Error> {
+        let Some(&Reverse((level, _))) = self.buffers.postponed.peek() else { return Ok(false) };
+        self.level = level;
+        while let Some(&Reverse((_, id))) = self.buffers.postponed.peek().filter(|next| next.0.0 == level) {
+            self.buffers.postponed.pop();
+            let bound = bound_of(self.get(id), &self.guide, self.budget);
+            self.buffers.queue.push(Entry::new(bound, level, id))?;
+        }
+        Ok(true)
+    }
+
+    /// Frees what a field no longer needs, once a label is settled. Whatever reaches its state later costs
+    /// no less, so only the fewest breaks so far still matter.
+    #[inline(always)]
+    pub fn forget(&mut self, id: u32, label: &Label) -> Result<(), Error> {
+        let mut next = mem::replace(&mut self.buffers.labels[id as usize].sibling, NONE);
+        if self.keep != Keep::Unbeaten {
+            let layer = self.layer(label);
+            *self.buffers.firsts.entry(label.cell(), layer, &mut self.work.meter)? = CLOSED;
+            next = id;
+        }
+        while next != NONE {
+            self.recycle(next)?;
+            next = self.get(next).sibling;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn recycle(&mut self, id: u32) -> Result<(), Error> {
+        reserve(&mut self.buffers.free, 1)?;
+        self.buffers.free.push(id);
+        Ok(())
+    }
+
+    /// Drops all labels with more breaks than this.
+    pub fn lower_budget(&mut self, budget: u64) -> Result<(), Error> {
+        self.budget = budget;
+        if self.guide.fit(budget, self.work) { self.requeue() } else { Ok(()) }
+    }
+
+    /// Tries for a better estimate, and says whether there may still be a route.
+    #[cold]
+    pub fn steer(&mut self, job: &RouteJob) -> Result<bool, Halt> {
+        let outcome = self.guide.improve(job, self.budget, self.work)?;
+        if outcome == Outcome::Better {
+            self.requeue()?;
+        }
+        Ok(outcome != Outcome::Hopeless)
+    }
+
+    fn requeue(&mut self) -> Result<(), Error> {
+        let Self { buffers: Buffers { labels, queue, .. }, guide, budget, .. } = self;
+        queue.rebuild(|id| {
+            let label = &labels[id as usize];
+            let is_alive = label.stage == Stage::Queued && label.breaks <= *budget;
+            is_alive.then(|| Entry::new(bound_of(label, guide, *budget), label.breaks, id))
+        })
+    }
+
+    /// The best label of a cell, if the search keeps track of that.
+    #[inline(always)]
+    pub fn leader(&mut self, cell: Cell) -> Result<Option<Leader>, Error> {
+        if !self.follows_leaders {
+            return Ok(None);
+        }
+        Ok(Some(*self.buffers.leaders.entry(cell, 0, &mut self.work.meter)?))
+    }
+
+    /// Offers a label, unless its cell's best one could become it by waiting and turning.
+    #[inline(always)]
+    pub fn offer_move(&mut self, label: Label) -> Result<(), Halt> {
         let (rules, cell) = (self.board.rules, label.cell());
-        let mut leads = true;
-        if let Some(leader) = self.buffers.leaders.entry(cell, 0, self.meter)?.checked_sub(1) {
-            let leader = self.get(leader);
+        let mut leads = false;
+        if let Some(leader) = self.leader(cell)? {
             let waits = self.ticks_between(leader.phase, label.phase);
             let turn = if leader.heading == label.heading { 0.0 } else { rules.turn_cost };
             if leader.breaks <= label.breaks
-                && leader.cost + waits as f64 * rules.wait_cost + turn <= label.cost
+                && leader.cost + waits as i64 as f64 * rules.wait_cost + turn <= label.cost
                 && (waits == 0 || self.board.layers().gate(cell).is_none())
             {
                 return Ok(());
             }
-            leads = label.cost < leader.cost;
+            leads = self.keep.prefers((label.cost, label.breaks), (leader.cost, leader.breaks));
         }
-        let id = self.buffers.labels.len();
-        self.offer(label)?;
-        if leads && self.buffers.labels.len() > id {
-            *self.buffers.leaders.entry(cell, 0, self.meter)? = id as u32 + 1;
+        if self.admit(label)? && leads {
+            let Label { cost, breaks, phase, heading, .. } = label;
+            *self.buffers.leaders.entry(cell, 0, &mut self.work.meter)? =
+                Leader { cost, breaks, phase, heading };
         }
         Ok(())
+    }
+
+    /// Offers a label that no move made: a start, or the end of a wait.
+    #[inline(never)]
+    pub fn offer(&mut self, label: Label) -> Result<(), Halt> {
+        self.admit(label).map(drop)
     }
 
     /// Queues a label, unless it is past a limit or another at its state is as good.
     #[inline(always)]
-    pub fn offer(&mut self, mut label: Label) -> Result<(), Halt> {
+    fn admit(&mut self, mut label: Label) -> Result<bool, Halt> {
         if label.breaks > self.budget {
-            return Ok(());
+            return Ok(false);
         }
         // A sum that overflows stays finite, so that it ends as an error and not as "no route".
-        label.cost = label.cost.min(f64::MAX);
-        let state = self.buffers.states.entry(label.cell(), self.layer(&label), self.meter)?;
-        let is_best = self.keep.key(label.cost, label.breaks) < self.keep.key(state.cost, state.breaks);
-        let is_unbeaten = self.keep == Keep::Unbeaten && label.breaks < state.breaks;
-        if label.breaks >= state.bar || !(is_best || is_unbeaten) {
-            return Ok(());
+        label.cost = if label.cost < f64::MAX { label.cost } else { f64::MAX };
+        let (layer, meter) = (self.layer(&label), &mut self.work.meter);
+        let Buffers { labels, free, queue, postponed, firsts, .. } = &mut self.buffers;
+        let first = firsts.entry(label.cell(), layer, meter)?;
+        if *first == CLOSED {
+            return Ok(false);
         }
-        let bound = label.cost + self.estimate.at(label.cell());
-        if bound > self.board.max_cost {
-            return Ok(());
-        }
-        if is_best {
-            (state.cost, state.breaks) = (label.cost, label.breaks);
-        }
-        let Buffers { labels, queue, .. } = self.buffers;
-        let out_of_memory = || Error::OutOfMemory { bytes: size_of_val(&labels[..]) as u64 };
-        let id = u32::try_from(labels.len()).ok().filter(|&id| id != ROOT).ok_or_else(out_of_memory)?;
-        queue.try_reserve(1).map_err(|_| out_of_memory())?;
-        self.meter.claim::<Label>(1)?;
-        reserve(labels, 1)?;
-        labels.push(label);
-        queue.push((Reverse(self.keep.key(bound, label.breaks)), id));
-        Ok(())
-    }
 
-    #[inline(always)]
-    fn later(&self, phase: u64, ticks: u64) -> u64 {
-        let phase = phase + ticks;
-        if phase >= self.period { phase - self.period } else { phase }
+        // The label goes between `before` and `after`, once those that it beats are taken out.
+        let (mut before, mut after) = (NONE, *first);
+        while after != NONE {
+            let other = &labels[after as usize];
+            // Only rounding in the estimate can make a settled label seem dearer than a later one.
+            let is_final = other.stage == Stage::Settled;
+            if self.keep != Keep::Unbeaten {
+                if is_final || !self.keep.prefers((label.cost, label.breaks), (other.cost, other.breaks)) {
+                    return Ok(false);
+                }
+                break;
+            }
+            if other.breaks > label.breaks {
+                break;
+            }
+            if other.cost <= label.cost || is_final && other.breaks == label.breaks {
+                return Ok(false);
+            }
+            if other.breaks == label.breaks {
+                break;
+            }
+            (before, after) = (after, other.sibling);
+        }
+        let bound = bound_of(&label, &self.guide, self.budget);
+        if label.cost > self.board.max_cost || bound * (1.0 - 1e-9) > self.board.max_cost {
+            return Ok(false);
+        }
+        while after != NONE && (self.keep != Keep::Unbeaten || labels[after as usize].cost >= label.cost) {
+            let other = &mut labels[after as usize];
+            if other.stage == Stage::Queued {
+                other.stage = Stage::Beaten;
+            }
+            after = other.sibling;
+        }
+        label.sibling = after;
+
+        let out_of_memory = |labels: usize| Error::OutOfMemory { bytes: labels as u64 * LABEL_BYTES as u64 };
+        let id = if let Some(id) = free.pop() {
+            labels[id as usize] = label;
+            id
+        } else {
+            let id = u32::try_from(labels.len()).ok().filter(|&id| id != CLOSED);
+            meter.claim::<u8>(LABEL_BYTES)?;
+            reserve(labels, 1)?;
+            labels.push(label);
+            id.ok_or_else(|| out_of_memory(labels.len()))?
+        };
+        *(if before == NONE { first } else { &mut labels[before as usize].sibling }) = id;
+        if label.breaks > self.level {
+            postponed.try_reserve(1).map_err(|_| out_of_memory(postponed.len()))?;
+            postponed.push(Reverse((label.breaks, id)));
+        } else {
+            queue.push(Entry::new(bound, label.breaks, id))?;
+        }
+        Ok(true)
     }
 
     #[inline(always)]
@@ -295,11 +397,13 @@ impl<'a> Labels<'a> {
         let heading = label.heading.filter(|_| self.headings > 1).map_or(0, |heading| heading as u64 + 1);
         label.phase * self.headings + heading
     }
+}
 
-    fn is_gate_before_timed_cell(&self, cell: Cell) -> bool {
-        let board = self.board;
-        let is_timed = |next: Cell| board.can_enter(next) && board.schedule(next).is_some();
-        board.layers().gate(cell).is_some()
-            && board.rules.directions().iter().any(|&direction| is_timed(cell.step(direction)))
-    }
+/// A label, and its place in the queue.
+pub(super) const LABEL_BYTES: usize = size_of::<(Label, Entry)>();
+
+/// No route through a label costs less than this.
+#[inline(always)]
+fn bound_of(label: &Label, guide: &Guide, budget: u64) -> f64 {
+    label.cost + guide.at(label.cell(), budget - label.breaks)
 }

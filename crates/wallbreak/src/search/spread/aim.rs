@@ -2,7 +2,7 @@
 
 use crate::board::{Board, Goals, Window};
 use crate::cell::Cell;
-use crate::search::general::Estimate;
+use crate::search::estimate::Estimate;
 
 pub(super) struct Aim<'a> {
     goals: Option<&'a Goals>,

@@ -25,7 +25,7 @@ use std::mem;
 use aim::Aim;
 use steps::Steps;
 
-use super::general::Estimate;
+use super::estimate::Estimate;
 use super::{FieldJob, FieldSearch, Found, RouteJob, RouteSearch};
 use crate::board::{Board, Goals};
 use crate::cell::Cell;

@@ -1,0 +1,34 @@
+//! The cells that one question makes solid.
+
+use crate::cell::Cell;
+
+/// The filter's side, in cells.
+const SIDE: usize = u128::BITS as usize;
+
+/// A set that takes no time in proportion to the map, and turns most cells away by one bit.
+#[derive(Default)]
+pub(crate) struct Blocked {
+    /// Sorted.
+    cells: Vec<Cell>,
+    /// The map folded onto one square. Empty if no cell is blocked.
+    filter: Vec<u128>,
+}
+
+impl Blocked {
+    pub fn new(cells: &[Cell]) -> Self {
+        let (mut cells, mut filter) = (cells.to_vec(), vec![0; if cells.is_empty() { 0 } else { SIDE }]);
+        cells.sort_unstable();
+        cells.iter().for_each(|cell| filter[cell.row % SIDE] |= 1 << (cell.col % SIDE));
+        Self { cells, filter }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.filter.get(cell.row % SIDE).is_some_and(|row| row >> (cell.col % SIDE) & 1 != 0)
+            && self.cells.binary_search(&cell).is_ok()
+    }
+}

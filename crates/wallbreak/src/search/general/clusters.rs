@@ -1,0 +1,36 @@
+//! Gates that touch. A route may wait before and after such a cluster, so only the cluster's own period
+//! decides when it can be crossed, however long the map's is.
+
+use std::collections::HashMap;
+
+use crate::board::Board;
+use crate::cell::Cell;
+use crate::pattern::{Pattern, joint_period};
+
+/// The period of each gate's cluster, once it has been asked for.
+#[derive(Default)]
+pub(super) struct Clusters(HashMap<Cell, u64>);
+
+impl Clusters {
+    /// The ticks after which the gates around this one repeat, and the times for breaking walls with them.
+    pub fn period(&mut self, board: &Board, gate: Cell) -> u64 {
+        let known = &mut self.0;
+        if let Some(&period) = known.get(&gate) {
+            return period;
+        }
+        let mut period =
+            board.rules.break_when.as_ref().filter(|_| board.budget > 0).map_or(1, Pattern::period);
+        let (mut cluster, mut next) = (vec![gate], 0);
+        known.insert(gate, 0);
+        while let Some(&cell) = cluster.get(next) {
+            let own = board.layers().gate(cell).map_or(1, Pattern::period);
+            period = joint_period(period, own).expect("it divides the board's period");
+            let around = board.rules.directions().iter().map(|&direction| cell.step(direction));
+            let gates = around.filter(|&cell| board.is_floor(cell) && board.layers().gate(cell).is_some());
+            cluster.extend(gates.filter(|&cell| known.insert(cell, 0).is_none()));
+            next += 1;
+        }
+        known.extend(cluster.into_iter().map(|cell| (cell, period)));
+        period
+    }
+}
