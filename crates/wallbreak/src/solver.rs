@@ -80,7 +80,7 @@ impl Solver {
     /// join, count as one.
     ///
     /// The tree is [`optimal`](Tree::optimal) for up to 3 terminals on any map, for up to 12 on 100 × 100
-    /// cells, and often for more. The proof gets a fixed amount of work, about a second's worth, or else the
+    /// cells, and often for more. The proof gets a fixed amount of work, a second's worth at most, or else the
     /// solver's [`max_work`](Limits::max_work) if one is set. When work or memory runs out, the answer is the
     /// best tree so far with a true [`lower_bound`](Tree::lower_bound).
     pub fn connect(&mut self, grid: &Grid, query: &TreeQuery) -> Result<Tree, Error> {

@@ -11,5 +11,5 @@ mod repeatable;
 mod replay;
 mod spread;
 mod traps;
-mod wrong_solvers;
 mod trees;
+mod wrong_solvers;

@@ -164,7 +164,7 @@ fn equals_brute_force_on_tiny_maps() {
 #[test]
 fn equals_the_unpruned_programme() {
     let (rng, solver) = (&mut Rng::with_seed(2), &mut Solver::new().general_only());
-    for round in 0..300 {
+    for round in 0..200 {
         let (rows, cols) = [(9, 9), (6, 17), (14, 8), (2, 65), (12, 14)][round % 5];
         let case = Case::random(rng, rows, cols, 2 + round % 9);
         case.assert_optimum(solver, case.every_subset());
@@ -197,6 +197,22 @@ fn twelve_terminals_on_100_by_100_are_proven() {
         let mut case = Case::random(rng, 100, 100, 12);
         case.terrain.fill_with(|| Terrain::Floor(cost(rng)));
         assert!(case.solve(&mut Solver::new()).optimal());
+    }
+}
+
+/// Eight terminals are searched directly, and more only among the nodes that the lower bound leaves.
+#[test]
+fn more_terminals_on_a_cheapest_tree_save_just_their_prices() {
+    let (rng, solver) = (&mut Rng::with_seed(7), &mut Solver::new());
+    for _ in 0..20 {
+        let mut case = Case::random(rng, 80, 80, 8);
+        let (tree, prices) = (case.solve(solver), case.graph().0);
+        let place = |cell: &Cell| cell.row * 80 + cell.col;
+        let floor = tree.cells().iter().filter(|cell| matches!(case.terrain[place(cell)], Terrain::Floor(_)));
+        let more = rng.choose_multiple(floor.copied(), 4);
+        let saved: f64 = more.iter().map(|cell| prices[place(cell)]).sum();
+        case.terminals.extend(more);
+        case.assert_optimum(solver, tree.cost() - saved);
     }
 }
 

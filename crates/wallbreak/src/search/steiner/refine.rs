@@ -43,7 +43,7 @@ pub(super) fn refine<W: Weight>(
     Ok(state.gap().map(|_| state.bound))
 }
 
-/// The work that the exact search may do: the solver's own limit if it has one, or about a second's worth.
+/// The work that the exact search may do: the solver's own limit if it has one, or up to a second's worth.
 fn proof_work<W>(nodes: u64, terminals: usize, cx: &Context<W>) -> u64 {
     if cx.meter.limits.work < u64::MAX {
         return cx.meter.limits.work;
@@ -52,8 +52,12 @@ fn proof_work<W>(nodes: u64, terminals: usize, cx: &Context<W>) -> u64 {
         // This is always proven. Even with nothing pruned, it takes about 2^26.
         return u64::MAX;
     }
-    // A unit takes longer on a map that does not fit the cache.
-    let work = if nodes <= 1 << 18 { 1 << 25 } else { 1 << 23 };
+    // A unit takes longer on a map that does not fit the cache, and the other stages take their second too.
+    let work = match (nodes, terminals) {
+        (..=250_000, _) => 1 << 25,
+        (_, ..=7) => 1 << 24,
+        _ => 1 << 21,
+    };
     // The more terminals, the less likely it is to pay.
     work >> (terminals.saturating_sub(20) / 3).min(63)
 }
