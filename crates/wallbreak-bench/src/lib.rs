@@ -12,7 +12,7 @@ mod timing;
 pub use generate::Kind;
 pub use maps::Map;
 pub use options::Options;
-pub use report::{Row, geometric_mean};
+pub use report::{Figure, Row, geometric_mean};
 pub use timing::best_of;
 
 /// Whatever goes wrong in a benchmark is printed, and ends it.

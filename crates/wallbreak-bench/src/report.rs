@@ -50,6 +50,28 @@ impl Row {
     }
 }
 
+/// A result that is no ratio of times.
+#[derive(Clone, Debug, Serialize)]
+pub struct Figure {
+    /// What was measured.
+    pub figure: String,
+    /// What came out, with its unit.
+    pub value: String,
+}
+
+impl Figure {
+    /// A named result.
+    pub fn new(figure: &str, value: &str) -> Self {
+        Self { figure: figure.into(), value: value.into() }
+    }
+
+    /// Prints a line of JSON on standard output, and one for people on standard error.
+    pub fn print(&self) {
+        println!("{}", serde_json::to_string(self).expect("a figure is strings"));
+        eprintln!("{}: {}", self.figure, self.value);
+    }
+}
+
 /// The mean that suits ratios.
 pub fn geometric_mean(ratios: impl IntoIterator<Item = f64>) -> f64 {
     let (sum, count) =

@@ -1,0 +1,98 @@
+"""What the benchmarks printed, and the targets that it is held against."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import geometric_mean
+
+
+@dataclass(frozen=True)
+class Target:
+    """How many times faster than its peer a job should be: on average, and on its worst map."""
+
+    mean: float
+    worst: float = 0
+
+
+TARGETS = {
+    "route, octile": Target(50, worst=3),
+    "route, octile, prepared": Target(150, worst=15),
+    "preparing, octile": Target(1),
+    "route, 4 neighbours": Target(20),
+    "route, costs 1 to 9, 8 neighbours": Target(5),
+    "route, budget and costs": Target(5),
+    "route, gates": Target(5),
+    "route, turn costs": Target(5),
+    "route, tradeoff": Target(5),
+    "field, unit cost, 4 neighbours": Target(30),
+    "field, costs 1 to 9, 4 neighbours": Target(15),
+    "field, float costs, 8 neighbours": Target(8),
+    "tree, 3 terminals": Target(40),
+    "tree, 6 terminals": Target(40),
+    "tree, 10 terminals": Target(40),
+    "tree, 50 terminals": Target(10),
+}
+
+
+@dataclass(frozen=True)
+class Timing:
+    peer_seconds: float
+    our_seconds: float
+
+    @property
+    def ratio(self) -> float:
+        return self.peer_seconds / self.our_seconds
+
+
+@dataclass
+class Job:
+    """One job beside one peer, on one instruction set."""
+
+    name: str
+    peer: str
+    instruction_set: str
+    by_map: dict[str, Timing] = field(default_factory=dict)
+
+    @property
+    def mean(self) -> float:
+        return geometric_mean(timing.ratio for timing in self.by_map.values())
+
+    @property
+    def worst(self) -> float:
+        return min(timing.ratio for timing in self.by_map.values())
+
+    def meets(self, target: Target) -> bool:
+        return self.mean >= target.mean and self.worst >= target.worst
+
+
+@dataclass
+class Part:
+    """One benchmark's results."""
+
+    name: str
+    machine: str
+    maps: str
+    jobs: list[Job]
+    figures: list[tuple[str, str]]
+
+    @staticmethod
+    def read(path: Path) -> "Part":
+        setting, *lines = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+        jobs: dict[tuple[str, str, str], Job] = {}
+        for row in (line for line in lines if "job" in line):
+            key = (row["job"], row["peer"], row["instruction_set"])
+            jobs.setdefault(key, Job(*key)).by_map[row["map"]] = Timing(
+                row["peer_seconds"], row["our_seconds"]
+            )
+        figures = [(line["figure"], line["value"]) for line in lines if "figure" in line]
+        return Part(path.stem, setting["machine"], setting["maps"], list(jobs.values()), figures)
+
+    def label(self, job: Job) -> str:
+        """A job's name, with its instruction set if it ran on several."""
+        is_repeated = sum(other.name == job.name and other.peer == job.peer for other in self.jobs) > 1
+        return f"{job.name} ({job.instruction_set})" if is_repeated else job.name
+
+
+def rounded(value: float) -> str:
+    """Three digits from 100 up, and two below, so that no figure claims more than a run can repeat."""
+    return f"{float(f'{value:.{3 if value >= 100 else 2}g}'):,g}"
