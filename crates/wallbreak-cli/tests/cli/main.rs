@@ -8,6 +8,7 @@ mod pictures;
 mod questions;
 mod sandbox;
 mod shared;
+mod snapshots;
 mod streams;
 mod stress;
 mod traps;

@@ -236,8 +236,8 @@ impl Drawing<'_> {
             let least = match centers.len() {
                 ..=FEW_MARKS if symbol <= Symbol::End => LEGIBLE_RADIUS + 1.0,
                 ..=FEW_MARKS => LEGIBLE_RADIUS - 2.0,
-                ..=1000 => 3.5,
-                _ => 1.5,
+                1001.. => 1.5,
+                _ => 3.5,
             };
             let mut radius = (size * 0.32).max(least);
             if rank > 0 {
