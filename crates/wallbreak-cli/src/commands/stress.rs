@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use wallbreak::Solver;
 use wallbreak_formats::judge::Problem;
+use wallbreak_formats::write;
 
 use super::judge;
 use crate::failure::{Exit, Failure, Outcome};
@@ -101,6 +102,9 @@ impl Trial {
 
 impl Args {
     pub fn run(self, global: &Global) -> Outcome {
+        if let Some(path) = &self.save {
+            write::check_file(path, &self.command).map_err(|cause| Failure::file(path, cause))?;
+        }
         let (statement, mut solver) = (Statement::of(self.problem), global.solver());
         let program = Program::new(&self.command, self.time_limit)?;
         let try_on = |input: &Input, answers| match program.run(&input.to_string()) {
@@ -197,7 +201,8 @@ impl Args {
                 file.keep().map_err(io::Error::from)?.1
             }
         };
-        fs::write(&path, text).map_err(|cause| Failure::file(&path, cause))?;
+        write::file(&path, &self.command, |out| out.write_all(text.as_bytes()))
+            .map_err(|cause| Failure::file(&path, cause))?;
         output::note(format_args!("the whole input is in {}", path.display()));
         Ok(())
     }

@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 use wallbreak::Cell;
 use wallbreak_formats::judge::{Problem, Question};
+
+use crate::sandbox::{Run, Sandbox, repository};
 
 /// Inputs of our own, each with its problem and its output.
 const SOLVED: [(&str, &str, &str); 8] = [
@@ -21,26 +22,17 @@ const SOLVED: [(&str, &str, &str); 8] = [
     ("9376", "2\n3 5\n**#**\n*$#$*\n*****\n3 4\n****\n*$$*\n****\n", "2\n-1\n"),
 ];
 
-fn command(args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_wallbreak"));
-    command.arg("judge").args(args).env_remove("COLUMNS").env_remove("LINES");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command
-}
-
-/// The exit status, standard output and standard error.
-fn judge(args: &[&str], input: impl AsRef<[u8]>) -> (Option<i32>, String, String) {
-    let mut child = command(args).spawn().unwrap();
-    // Bad input is refused before it has all been read.
-    let _ = child.stdin.take().unwrap().write_all(input.as_ref());
-    let done = child.wait_with_output().unwrap();
-    (done.status.code(), String::from_utf8(done.stdout).unwrap(), String::from_utf8(done.stderr).unwrap())
+/// Runs `judge` with these arguments, on standard input.
+fn judge(args: &[&str], input: impl AsRef<[u8]>) -> Run {
+    let sandbox = Sandbox::new();
+    sandbox.write("input", input);
+    Run::of(sandbox.command("judge").args(args).stdin(fs::File::open(sandbox.path("input")).unwrap()))
 }
 
 fn answer(args: &[&str], input: impl AsRef<[u8]>) -> String {
-    let (status, output, errors) = judge(args, &input);
-    assert_eq!((status, &*errors), (Some(0), ""), "{:?}", String::from_utf8_lossy(input.as_ref()));
-    output
+    let run = judge(args, input);
+    assert_eq!(run.err, "");
+    run.answer()
 }
 
 /// Checks the numbers of `--json`, and replays each path and set of doors.
@@ -138,29 +130,28 @@ fn bad_input_is_refused_with_its_place_and_prints_no_answer() {
     ];
     for (problem, input, message) in faults {
         for flags in [&[][..], &["--show"], &["--json"]] {
-            let (status, output, errors) = judge(&[&[problem], flags].concat(), input);
-            assert_eq!((status, &*output), (Some(2), ""), "{input:?}");
-            assert!(errors.contains(message), "{input:?} gave {errors}");
+            judge(&[&[problem], flags].concat(), input).assert_refused(message);
         }
     }
 }
 
 #[test]
 fn a_file_is_read_by_name() {
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("judge-by-name.txt");
-    fs::write(&path, SOLVED[0].1).unwrap();
-    assert_eq!(answer(&["16933", path.to_str().unwrap()], ""), SOLVED[0].2);
+    let sandbox = Sandbox::new();
+    sandbox.write("input", SOLVED[0].1);
+    assert_eq!(sandbox.run("judge 16933 input").answer(), SOLVED[0].2);
     assert_eq!(answer(&["16933", "-"], SOLVED[0].1), SOLVED[0].2);
-    let (status, _, errors) = judge(&["16933", "no-such-file.txt"], "");
-    assert!(status == Some(2) && errors.contains("no-such-file.txt"), "{errors}");
-    let (status, _, errors) = judge(&["1000"], "");
-    assert!(status == Some(2) && errors.contains("the problems are 16933"), "{errors}");
+    sandbox.run("judge 16933 no-such-file").assert_refused("no-such-file");
+    sandbox.run("judge 1000 input").assert_refused("the problems are 16933");
 }
 
 #[test]
 fn a_closed_pipe_is_no_failure() {
-    for flags in [&["16933"][..], &["16933", "--show"], &["16933", "--json"]] {
-        let mut child = command(flags).spawn().unwrap();
+    let sandbox = Sandbox::new();
+    for flags in ["", "--show", "--json"] {
+        let mut command = sandbox.command(&format!("judge 16933 {flags}"));
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         drop(child.stdout.take());
         child.stdin.take().unwrap().write_all(SOLVED[0].1.as_bytes()).unwrap();
         let done = child.wait_with_output().unwrap();
@@ -199,7 +190,7 @@ fn json_keeps_its_keys() {
 #[test]
 #[ignore = "needs ../shared"]
 fn shared_judge_data_passes() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/judge");
+    let folder = repository().join("../shared/data/judge");
     for problem in Problem::ALL.iter().map(Problem::to_string) {
         let files = fs::read_dir(folder.join(&problem)).unwrap().map(|entry| entry.unwrap().path());
         let inputs: Vec<_> = files.filter(|path| path.extension().is_some_and(|end| end == "in")).collect();
