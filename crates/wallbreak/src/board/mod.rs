@@ -198,11 +198,10 @@ impl<'a> Board<'a> {
     #[inline(always)]
     pub fn clears_corner(&self, from: Cell, direction: Direction) -> bool {
         let to = from.step(direction);
-        let sides =
-            || [Cell::new(from.row, to.col), Cell::new(to.row, from.col)].map(|side| self.is_floor(side));
+        let (first, second) = (Cell::new(from.row, to.col), Cell::new(to.row, from.col));
         match self.rules.diagonal {
-            Diagonal::Strict if direction.is_diagonal() => sides() == [true; 2],
-            Diagonal::Cut if direction.is_diagonal() => sides() != [false; 2],
+            Diagonal::Strict if direction.is_diagonal() => self.is_floor(first) && self.is_floor(second),
+            Diagonal::Cut if direction.is_diagonal() => self.is_floor(first) || self.is_floor(second),
             _ => true,
         }
     }
@@ -211,15 +210,15 @@ impl<'a> Board<'a> {
     #[inline(always)]
     pub fn step(&self, from: Cell, direction: Direction) -> Option<Move> {
         let allowed = self.can_enter(from.step(direction)) && self.clears_corner(from, direction);
-        allowed.then(|| self.price(from, direction))
+        if allowed { Some(self.price(from, direction)) } else { None }
     }
 
     /// The move that ends on `to` in one of the rules' directions, with where it starts.
     #[inline(always)]
     pub fn step_into(&self, to: Cell, direction: Direction) -> Option<(Cell, Move)> {
         let from = to.step(direction.opposite());
-        (self.can_enter(from) && self.clears_corner(from, direction))
-            .then(|| (from, self.price(from, direction)))
+        let allowed = self.can_enter(from) && self.clears_corner(from, direction);
+        if allowed { Some((from, self.price(from, direction))) } else { None }
     }
 
     /// What a move onto floor or a wall costs, allowed or not.

@@ -13,7 +13,7 @@ use crate::search::{FieldJob, Found, RouteJob, RouteSearch, budget, flood, gener
 use crate::work::{Halt, Workspace};
 
 /// The specialised searches. The first that applies is taken.
-const SEARCHES: &[RouteSearch] = &[flood::ROUTE, budget::ROUTE, spread::ROUTE];
+const SEARCHES: &[RouteSearch] = &[flood::ROUTE, budget::ROUTE, spread::ROUTE, general::lean::ROUTE];
 
 /// The name of the search for a question that needs none.
 const NO_SEARCH: &str = "none";
@@ -94,8 +94,9 @@ fn search(job: &RouteJob, work: &mut Workspace) -> (&'static str, Result<Option<
     };
     let general_only = work.general_only;
     let special = |job: &RouteJob| SEARCHES.iter().find(|search| !general_only && (search.applies)(job));
-    if board.blocked.is_empty() || board.rules.tradeoff {
-        return run(special(job).unwrap_or(&general::ROUTE), job, work);
+    let own = special(job);
+    if own.is_some() || board.blocked.is_empty() || board.rules.tradeoff {
+        return run(own.unwrap_or(&general::ROUTE), job, work);
     }
     // Blocking cells makes no route cheaper, so the best one without them stands if it passes them by.
     let easier = RouteJob { board: &board.unblocked(), wants_path: true, ..*job };

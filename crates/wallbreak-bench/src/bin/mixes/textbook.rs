@@ -18,44 +18,38 @@ pub struct Textbook {
 impl Textbook {
     /// The costs of the routes that the task asks for, rising, and the path of the cheapest.
     pub fn solve(&mut self, level: &Level, task: Task, start: Cell, goal: Cell) -> (Vec<u32>, Vec<Cell>) {
-        let ends = (level.index(start), level.index(goal));
-        let around = |cell: usize| [cell - level.stride, cell + 1, cell + level.stride, cell - 1];
         match task {
             Task::Budget(most) | Task::Tradeoff(most) => {
-                let wants_all = matches!(task, Task::Tradeoff(_));
-                self.search(level, most + 1, 0..1, ends, wants_all, |cell, breaks| {
-                    around(cell).map(|next| {
-                        let breaks = breaks + usize::from(level.walls[next]);
-                        (level.costs[next] > 0 && breaks <= most).then(|| (next, breaks, level.cost(next)))
-                    })
+                self.search::<4>(level, task, most + 1, (start, goal), |_, breaks, _, next| {
+                    let breaks = breaks + usize::from(level.walls[next]);
+                    (level.costs[next] > 0 && breaks <= most).then_some((breaks, level.cost(next)))
                 })
             }
-            Task::Gates => self.search(level, PERIOD, 0..1, ends, false, |cell, tick| {
-                let [north, east, south, west] = around(cell);
-                [north, east, south, west, cell].map(|next| {
-                    let cost = if next == cell { 1 } else { level.cost(next) };
-                    (level.open_ticks[next] >> tick & 1 != 0).then_some((next, (tick + 1) % PERIOD, cost))
-                })
+            Task::Gates => self.search::<5>(level, task, PERIOD, (start, goal), |cell, tick, _, next| {
+                let cost = if next == cell { 1 } else { level.cost(next) };
+                (level.open_ticks[next] >> tick & 1 != 0).then_some(((tick + 1) % PERIOD, cost))
             }),
-            Task::Turns(turn_cost) => self.search(level, 4, 0..4, ends, false, |cell, heading| {
-                [0, 1, 2, 3].map(|way| {
-                    let (next, turn) = (around(cell)[way], if way == heading { 0 } else { turn_cost });
-                    (level.open_ticks[next] != 0).then(|| (next, way, level.cost(next) + turn))
-                })
+            Task::Turns(price) => self.search::<4>(level, task, 4, (start, goal), |_, heading, way, next| {
+                let turn = if way == heading { 0 } else { price };
+                (level.open_ticks[next] != 0).then_some((way, level.cost(next) + turn))
             }),
         }
     }
 
-    /// A state is a cell and one of `layers` values. It stops at the goal: with `wants_all`, in layer 0.
-    fn search<const N: usize>(
+    /// A state is a cell and one of `layers` values. It has four moves, and as a fifth way, a wait. `step` takes
+    /// the cell, the layer, the way and the next cell, and gives the next layer and the cost.
+    #[inline(always)]
+    fn search<const WAYS: usize>(
         &mut self,
         level: &Level,
+        task: Task,
         layers: usize,
-        first_layers: std::ops::Range<usize>,
-        (start, goal): (usize, usize),
-        wants_all: bool,
-        moves: impl Fn(usize, usize) -> [Option<(usize, usize, u32)>; N],
+        (start, goal): (Cell, Cell),
+        step: impl Fn(usize, usize, usize, usize) -> Option<(usize, u32)>,
     ) -> (Vec<u32>, Vec<Cell>) {
+        let (start, goal) = (level.index(start), level.index(goal));
+        // The first move is no turn.
+        let first_layers = 0..if matches!(task, Task::Turns(_)) { layers } else { 1 };
         let Self { costs, parents, heap } = self;
         costs.clear();
         costs.resize(level.costs.len() * layers, u32::MAX);
@@ -76,12 +70,14 @@ impl Textbook {
                 if ends.last().is_none_or(|&last| layer < last % layers) {
                     ends.push(state as usize);
                 }
-                if !wants_all || layer == 0 {
+                if !matches!(task, Task::Tradeoff(_)) || layer == 0 {
                     break;
                 }
             }
-            for (cell, layer, step) in moves(cell, layer).into_iter().flatten() {
-                let next = cell * layers + layer;
+            let around = [cell - level.stride, cell + 1, cell + level.stride, cell - 1, cell];
+            for (way, &next) in around[..WAYS].iter().enumerate() {
+                let Some((layer, step)) = step(cell, layer, way, next) else { continue };
+                let next = next * layers + layer;
                 if cost + step < costs[next] {
                     (costs[next], parents[next]) = (cost + step, state);
                     heap.push(Reverse(u64::from(cost + step) << 32 | next as u64));

@@ -6,6 +6,7 @@
 mod clusters;
 mod guide;
 mod labels;
+pub(crate) mod lean;
 mod moves;
 mod paged;
 mod queue;

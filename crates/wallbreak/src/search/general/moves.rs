@@ -1,7 +1,7 @@
 //! The labels that are one move or wait away from a settled one.
 
 use super::labels::{Label, Labels};
-use crate::board::Move;
+use crate::board::{Board, Move};
 use crate::cell::{Cell, Direction};
 use crate::grid::ones;
 use crate::work::Halt;
@@ -22,9 +22,9 @@ impl Labels<'_> {
         for direction in self.directions_after(label)? {
             let Some(step) = board.step(cell, direction) else { continue };
             let mut waits = 0;
-            if let Some(schedule) = timed.then(|| board.schedule(step.to)).flatten() {
+            if let Some(schedule) = if timed { board.schedule(step.to) } else { None } {
                 let Some(delay) = schedule.delay(label.phase) else { continue };
-                if gate.is_some() || self.is_gate_before_timed_cell(step.to) {
+                if gate.is_some() || is_gate_before_timed_cell(board, step.to) {
                     if self.may_linger(label, if gate.is_some() { cell } else { step.to }) {
                         let next_open = schedule.delay(label.phase + 1).filter(|_| gate.is_none());
                         pause = pause.min(1 + next_open.unwrap_or(0));
@@ -105,11 +105,10 @@ impl Labels<'_> {
     fn may_linger(&mut self, label: &Label, gate: Cell) -> bool {
         label.waited < 8 || u64::from(label.waited) < self.clusters.period(self.board, gate)
     }
+}
 
-    fn is_gate_before_timed_cell(&self, cell: Cell) -> bool {
-        let board = self.board;
-        let is_timed = |next: Cell| board.can_enter(next) && board.schedule(next).is_some();
-        board.layers().gate(cell).is_some()
-            && board.rules.directions().iter().any(|&direction| is_timed(cell.step(direction)))
-    }
+pub(super) fn is_gate_before_timed_cell(board: &Board, cell: Cell) -> bool {
+    let is_timed = |next: Cell| board.can_enter(next) && board.schedule(next).is_some();
+    board.layers().gate(cell).is_some()
+        && board.rules.directions().iter().any(|&direction| is_timed(cell.step(direction)))
 }

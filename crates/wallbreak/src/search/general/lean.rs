@@ -1,0 +1,287 @@
+//! The general search, cut down for its commonest cases: four neighbours, small whole costs, one start, no
+//! breaking, and either a turn cost or gates of a short period.
+//!
+//! A state is then a cell and one small tag, the heading or the tick. So a cell's whole record is its best
+//! label and a bit for each settled tag, and the queue is a ring with a bucket for each whole bound. It drops
+//! and waits just as [`labels`](super::labels) and [`moves`](super::moves) do. Costs are `u32`, and a search
+//! that nears 2^31 is handed to the general one.
+
+use std::iter::repeat_n;
+use std::mem;
+
+use super::guide::{Guide, Outcome};
+use super::moves::is_gate_before_timed_cell;
+use super::paged::Paged;
+use crate::board::Board;
+use crate::cell::{Cell, Direction};
+use crate::error::Error;
+use crate::grid::ones;
+use crate::rules::{Diagonal, StepCost};
+use crate::search::{Found, RouteJob, RouteSearch};
+use crate::work::{Halt, Meter, Workspace, reserve};
+
+pub(crate) const ROUTE: RouteSearch = RouteSearch { name: "lean", applies, run };
+
+/// The most that a cell, a turn or the longest wait may cost.
+const MAX_PRICE: f64 = 256.0;
+const MAX_PERIOD: u64 = u64::BITS as u64;
+/// A vectorised field settles about this many cells in the time that one label takes.
+const CELLS_PER_LABEL: usize = 24;
+/// The tag of a start that has no heading.
+const NO_HEADING: u8 = 8;
+const NO_PARENT: u32 = u32::MAX;
+
+fn applies(job: &RouteJob) -> bool {
+    let (board, rules) = (job.board, job.board.rules);
+    let extra = match (board.is_timed(), rules.turn_cost > 0.0, board.period()) {
+        (true, false, Ok(period @ ..=MAX_PERIOD)) => period as f64 * rules.wait_cost,
+        (false, true, _) => rules.turn_cost,
+        _ => return false,
+    };
+    (job.starts.len() == 1 && board.budget == 0 && board.riding.is_none())
+        && (rules.diagonal == Diagonal::Never && rules.step_cost == StepCost::Entered)
+        && (rules.sides() == [1.0; 2] && board.is_exact() && extra.max(board.dearest_move()) <= MAX_PRICE)
+}
+
+#[derive(Clone, Copy)]
+struct Label {
+    row: u32,
+    col: u32,
+    cost: u32,
+    /// A place in the trail.
+    parent: u32,
+    tag: u8,
+    is_wait: bool,
+}
+
+impl Label {
+    #[inline(always)]
+    fn new(cell: Cell, cost: u32, parent: u32, tag: u8) -> Self {
+        Self { row: cell.row as u32, col: cell.col as u32, cost, parent, tag, is_wait: false }
+    }
+
+    #[inline(always)]
+    fn cell(&self) -> Cell {
+        Cell::new(self.row as usize, self.col as usize)
+    }
+}
+
+/// A cell's cheapest label so far, and its settled tags.
+#[derive(Clone, Copy)]
+struct Record {
+    cost: u32,
+    tag: u8,
+    settled: u64,
+}
+
+impl Default for Record {
+    fn default() -> Self {
+        Self { cost: u32::MAX - MAX_PRICE as u32, tag: 0, settled: 0 }
+    }
+}
+
+#[derive(Default)]
+struct Buffers {
+    records: Paged<Record>,
+    ring: Vec<Vec<Label>>,
+    /// The settled labels.
+    trail: Vec<Label>,
+}
+
+enum Progress {
+    Done(Option<Found>),
+    /// It used up its labels.
+    Tired,
+    TooLarge,
+}
+
+fn run(job: &RouteJob, work: &mut Workspace) -> Result<Option<Found>, Halt> {
+    let mut guide = Guide::new(job);
+    let mut progress = attempt(job, &guide, job.board.layers().cells() / CELLS_PER_LABEL + 8, work)?;
+    if let Progress::Tired = progress {
+        if guide.improve(job, 0, work)? == Outcome::Hopeless {
+            return Ok(None);
+        }
+        progress = attempt(job, &guide, NO_PARENT as usize, work)?;
+        guide.release(work);
+    }
+    if let Progress::Done(found) = progress { Ok(found) } else { super::route(job, work) }
+}
+
+fn attempt(job: &RouteJob, guide: &Guide, labels: usize, work: &mut Workspace) -> Result<Progress, Halt> {
+    let (board, buffers, meter) = (job.board, work.scratch.get::<Buffers>(), &mut work.meter);
+    let (period, claimed) = (board.period()?, meter.claimed());
+    let price = if board.is_timed() { board.rules.wait_cost } else { board.rules.turn_cost } as u32;
+    // A move raises a bound by its own cost, its waits or its turn, and at most the cost of the way back.
+    let buckets =
+        (2 * board.dearest_move() as usize + period as usize * price as usize + 1).next_power_of_two();
+    buffers.ring.resize_with(buckets, Vec::new);
+    buffers.ring.iter_mut().for_each(Vec::clear);
+    buffers.trail.clear();
+    buffers.records.reset(board.layers(), 1, meter)?;
+    let (mut owned, period) = (mem::take(buffers), period as u8);
+    let Buffers { records, ring, trail } = &mut owned;
+    let progress = if board.is_timed() {
+        Search::<true> { board, guide, records, ring, trail, meter, period, price, queued: 0 }
+            .run(job, labels)
+    } else {
+        Search::<false> { board, guide, records, ring, trail, meter, period, price, queued: 0 }
+            .run(job, labels)
+    };
+    *buffers = owned;
+    meter.release_to(claimed);
+    progress
+}
+
+/// Tags are ticks if `TIMED`, and otherwise headings.
+struct Search<'a, const TIMED: bool> {
+    board: &'a Board<'a>,
+    guide: &'a Guide,
+    records: &'a mut Paged<Record>,
+    ring: &'a mut [Vec<Label>],
+    trail: &'a mut Vec<Label>,
+    meter: &'a mut Meter,
+    period: u8,
+    /// Of a wait, or of a turn.
+    price: u32,
+    queued: usize,
+}
+
+impl<const TIMED: bool> Search<'_, TIMED> {
+    fn run(mut self, job: &RouteJob, most_labels: usize) -> Result<Progress, Halt> {
+        let heading = job.heading.map_or(NO_HEADING, |heading| heading as u8);
+        let tag = if TIMED { (job.tick % u64::from(self.period)) as u8 } else { heading };
+        let first = self.guide.at(job.starts[0], 0);
+        if first > f64::from(i32::MAX) {
+            return Ok(Progress::TooLarge);
+        }
+        self.offer(Label::new(job.starts[0], 0, NO_PARENT, tag))?;
+        for bound in first as u32..i32::MAX as u32 {
+            if self.queued == 0 || f64::from(bound) > self.board.max_cost {
+                return Ok(Progress::Done(None));
+            }
+            let bucket = bound as usize & (self.ring.len() - 1);
+            while let Some(label) = self.ring[bucket].pop() {
+                self.queued -= 1;
+                let record = *self.records.entry(label.cell(), 0, self.meter)?;
+                let leads = record.tag == label.tag && record.cost == label.cost;
+                if if leads { record.settled >> label.tag & 1 != 0 } else { self.is_beaten(&label, &record) }
+                {
+                    continue;
+                }
+                // Every estimate is 0 at a goal.
+                if label.cost == bound && job.goals.contains(label.cell()) {
+                    let path = if job.wants_path { self.path_to(label)? } else { Vec::new() };
+                    return Ok(Progress::Done(Some(Found::new(label.cost.into(), path))));
+                }
+                if self.trail.len() == most_labels {
+                    return Ok(Progress::Tired);
+                }
+                self.records.entry(label.cell(), 0, self.meter)?.settled |= 1 << label.tag;
+                self.meter.spend(1)?;
+                self.meter.claim::<Label>(2)?;
+                reserve(self.trail, 1)?;
+                let id = self.trail.len() as u32;
+                self.trail.push(label);
+                if TIMED { self.move_in_time(&label, id) } else { self.move_or_turn(&label, id, leads) }?;
+            }
+        }
+        Ok(Progress::TooLarge)
+    }
+
+    /// Turns are left to the cell's cheapest label.
+    #[inline(always)]
+    fn move_or_turn(&mut self, label: &Label, id: u32, leads: bool) -> Result<(), Error> {
+        let back = if label.parent == NO_PARENT { 0 } else { 1 << (label.tag ^ 2) };
+        for tag in ones(if leads { 0b1111 & !back } else { 1 << label.tag }) {
+            let next = label.cell().step(Direction::ALL[tag % 4]);
+            if self.board.is_floor(next) {
+                let turn = if label.tag == tag as u8 || label.tag == NO_HEADING { 0 } else { self.price };
+                self.offer(Label::new(next, label.cost + turn + self.cost(next), id, tag as u8))?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn move_in_time(&mut self, label: &Label, id: u32) -> Result<(), Error> {
+        let (board, layers) = (self.board, self.board.layers());
+        let (gate, mut lingers) = (layers.gate(label.cell()), false);
+        for &direction in &Direction::ALL[..4] {
+            let (next, mut waits) = (label.cell().step(direction), 0);
+            if !board.is_floor(next) {
+                continue;
+            }
+            if let Some(pattern) = layers.gate(next) {
+                let Some(delay) = pattern.delay(label.tag.into()) else { continue };
+                if gate.is_some() || is_gate_before_timed_cell(board, next) {
+                    lingers = true;
+                    if delay > 0 {
+                        continue;
+                    }
+                }
+                waits = delay as u8;
+            }
+            let cost = label.cost + u32::from(waits) * self.price + self.cost(next);
+            self.offer(Label::new(next, cost, id, self.later(label.tag, waits + 1)))?;
+        }
+        if lingers && gate.is_none_or(|gate| gate.is_open(label.tag.into())) {
+            let (cost, tag) = (label.cost + self.price, self.later(label.tag, 1));
+            self.offer(Label { cost, tag, parent: id, is_wait: true, ..*label })?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, label: Label) -> Result<(), Error> {
+        let (cell, record) = (label.cell(), self.records.entry(label.cell(), 0, self.meter)?);
+        if label.cost < record.cost {
+            (record.cost, record.tag) = (label.cost, label.tag);
+        } else {
+            let record = *record;
+            if self.is_beaten(&label, &record) {
+                return Ok(());
+            }
+        }
+        let bound = (label.cost as usize).wrapping_add(self.guide.at(cell, 0) as i64 as usize);
+        let bucket = &mut self.ring[bound & (self.ring.len() - 1)];
+        reserve(bucket, 1)?;
+        bucket.push(label);
+        self.queued += 1;
+        Ok(())
+    }
+
+    /// Whether a label's state is settled, or its cell's cheapest label could become it by waiting or turning.
+    #[inline(always)]
+    fn is_beaten(&self, label: &Label, record: &Record) -> bool {
+        let steps = if TIMED { self.later(label.tag, self.period - record.tag) } else { 1 };
+        let steps = if label.tag == record.tag { 0 } else { u32::from(steps) };
+        record.settled >> label.tag & 1 != 0
+            || record.cost + steps * self.price <= label.cost
+                && (!TIMED
+                    || steps == 0
+                    || !label.is_wait && self.board.layers().gate(label.cell()).is_none())
+    }
+
+    #[inline(always)]
+    fn cost(&self, cell: Cell) -> u32 {
+        self.board.layers().cost(cell) as i32 as u32
+    }
+
+    #[inline(always)]
+    fn later(&self, tick: u8, ticks: u8) -> u8 {
+        if tick + ticks >= self.period { tick + ticks - self.period } else { tick + ticks }
+    }
+
+    fn path_to(&self, mut label: Label) -> Result<Vec<Cell>, Error> {
+        let mut path = vec![label.cell()];
+        while let Some(&parent) = self.trail.get(label.parent as usize) {
+            let waits = if TIMED { self.later(label.tag, self.period - 1 - parent.tag) } else { 0 };
+            reserve(&mut path, usize::from(waits) + 1)?;
+            path.extend(repeat_n(parent.cell(), usize::from(waits) + 1));
+            label = parent;
+        }
+        path.reverse();
+        Ok(path)
+    }
+}
