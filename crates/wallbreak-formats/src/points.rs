@@ -3,7 +3,7 @@
 use wallbreak::Cell;
 
 use crate::error::{ReadError, count};
-use crate::queries::whole;
+use crate::queries::{is_comment, whole};
 use crate::read::{Input, as_text};
 use crate::text::{Separator, Text, is_padding};
 
@@ -23,8 +23,7 @@ fn read(text: Text) -> Result<Vec<Cell>, ReadError> {
     let (mut points, mut columns, mut width) = (Vec::new(), [0, 1], 2);
     for line in text.lines().map(|line| line.trim_end_matches(is_padding)) {
         // NumPy writes a header as a comment.
-        let (bare, is_comment) =
-            line.trim_start().strip_prefix('#').map_or((line, false), |rest| (rest.trim_start(), true));
+        let bare = line.trim_start().strip_prefix("# ").unwrap_or(line);
         let mut cells: Vec<_> = Separator::of(bare).unwrap_or(Separator::Space).cells(bare).collect();
         while cells.pop_if(|last| last.is_empty()).is_some() {}
         let find = |names: &[&str]| {
@@ -34,7 +33,7 @@ fn read(text: Text) -> Result<Vec<Cell>, ReadError> {
             (points.is_empty(), find(&["row", "r", "y"]), find(&["col", "column", "c", "x"]))
         {
             (columns, width) = ([row, col], cells.len());
-        } else if cells.is_empty() || is_comment {
+        } else if cells.is_empty() || is_comment(line, &cells) {
             continue;
         } else if cells.len() > width || columns.iter().any(|&column| column >= cells.len()) {
             let found = count(cells.len(), "field");

@@ -102,9 +102,11 @@ impl Queries {
         for (line, number) in text.lines().zip(1..) {
             let line = line.trim_end_matches(is_padding);
             cells.clear();
-            cells.extend(Separator::of(line).unwrap_or(Separator::Space).cells(line).take(MOST_COLUMNS));
+            // NumPy writes a header as a comment.
+            let bare = line.strip_prefix("# ").unwrap_or(line);
+            cells.extend(Separator::of(bare).unwrap_or(Separator::Space).cells(bare).take(MOST_COLUMNS));
             while cells.pop_if(|last| last.is_empty()).is_some() {}
-            if cells.is_empty() || line.trim_start().starts_with('#') && find_header(&cells).is_none() {
+            if cells.is_empty() || is_comment(line, &cells) && find_header(&cells).is_none() {
                 continue;
             }
             if queries.pairs.is_empty() {
@@ -172,6 +174,11 @@ impl Queries {
 
 /// Cells past this many in a line are not looked at.
 const MOST_COLUMNS: usize = 1 << 12;
+
+/// Whether a line is a comment, and not a query that starts with a spreadsheet's `#N/A`.
+pub(crate) fn is_comment(line: &str, cells: &[&str]) -> bool {
+    line.trim_start().strip_prefix('#').is_some_and(|rest| rest.starts_with(' ') || cells.len() == 1)
+}
 
 /// Whether a line before the first query is words, and not a query with a slip in it.
 fn is_title(cells: &[&str]) -> bool {

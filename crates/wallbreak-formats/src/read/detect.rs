@@ -43,7 +43,7 @@ pub(super) fn detect(head: &[u8], extension: &str, legend: &Legend) -> Result<Op
     if matches!(by_signature(head.as_bytes()), Ok(Some(Format::Pgm))) {
         return Ok(Some(Format::Pgm));
     }
-    let head = head.trim_start();
+    let head = Text::unfenced(&head).0.trim_start();
     let has_key = |key: &str, mark: fn(char) -> bool| {
         Text(head).lines().any(|line| {
             let line = line.trim_start_matches([' ', '\t', '"', '\'']);
@@ -67,7 +67,7 @@ pub(super) fn detect(head: &[u8], extension: &str, legend: &Legend) -> Result<Op
         Format::Asc
     } else if has_key("height", space) && has_key("width", space) || head.starts_with("type octile") {
         Format::MovingAi
-    } else if arrays::start(head).is_some() && !legend.knows('[') && !is_bracketed_title(head) {
+    } else if arrays::start(head).is_some() && !legend.knows('[') {
         Format::Json
     } else if let Ok(format @ (Format::Png | Format::Pgm | Format::Npy | Format::GeoTiff | Format::Tiled)) =
         extension.parse()
@@ -81,9 +81,4 @@ pub(super) fn detect(head: &[u8], extension: &str, legend: &Legend) -> Result<Op
         return Ok(None);
     };
     Ok(Some(format))
-}
-
-/// Whether the text starts with a line such as `[Level 1]`.
-fn is_bracketed_title(head: &str) -> bool {
-    head.strip_prefix('[').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
 }

@@ -55,9 +55,16 @@ fn read(mut input: Input, options: &ReadOptions, companions: &mut Companions) ->
         given => given,
     };
     format.map_or(Ok(()), |format| options.check_fit(format))?;
+    let named_table = matches!(&*extension, "csv" | "tsv");
+    if format.is_none()
+        && !named_table
+        && let Some(map) = text::tidy::read(&mut input, options)
+    {
+        return Ok(map);
+    }
     match format {
         None | Some(Format::Chars | Format::Table) => {
-            as_text(input, |text| text::preamble::read(text, options, matches!(&*extension, "csv" | "tsv")))
+            as_text(input, |text| text::preamble::read(text, options, named_table))
         }
         Some(Format::Json) => as_text(input, |text| text::arrays::read(text, legend)),
         Some(Format::MovingAi) => as_text(input, |text| text::moving_ai::read(text, legend)),
@@ -84,5 +91,5 @@ pub(crate) fn as_text<T>(
     mut input: Input,
     read: impl FnOnce(Text) -> Result<T, ReadError>,
 ) -> Result<T, ReadError> {
-    read(Text(&decode(&input.bytes()?)?))
+    read(Text::unfenced(&decode(&input.bytes()?)?))
 }

@@ -7,6 +7,13 @@ use crate::error::{Place, ReadError};
 pub(crate) struct Text<'a>(pub &'a str);
 
 impl<'a> Text<'a> {
+    /// Leaves out the fence of a block pasted from Markdown. The lines keep their numbers.
+    pub fn unfenced(text: &'a str) -> Self {
+        let Some(rest) = text.strip_prefix("```") else { return Self(text) };
+        let rest = rest.trim_start_matches(char::is_alphanumeric);
+        Self(rest.trim_end().strip_suffix("```").unwrap_or(rest))
+    }
+
     pub fn lines(self) -> Lines<'a> {
         Lines(self.0)
     }

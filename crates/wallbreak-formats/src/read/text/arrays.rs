@@ -13,18 +13,29 @@ use crate::options::Decimal;
 use crate::read::canvas::{Canvas, Symbols};
 use crate::text::{NumberReader, Text};
 
-/// The text from the array's first bracket on, if nothing but a name and `=` comes before it.
+/// The text from the array's first bracket on, if only lines of words and `name =` come before it.
 pub(in crate::read) fn start(text: &str) -> Option<&str> {
-    let opens = |rest: &&str| {
-        let inside = |bracket| rest.strip_prefix(bracket).map(str::trim_start);
-        inside('[').is_some() || inside('{').is_some_and(|inside| inside.starts_with('{'))
+    let opens = |rest: &&str| match rest.split_at_checked(1) {
+        // `[Level 1]` is a title.
+        Some(("[", inside)) => !inside.starts_with(char::is_alphabetic),
+        Some(("{", inside)) => inside.trim_start().starts_with('{'),
+        _ => false,
     };
-    let assigned = || {
-        let (name, value) = text.trim_start().split_once('=')?;
-        let is_name = name.starts_with(char::is_alphabetic) && !name.contains(['\n', '\r']);
-        is_name.then(|| value.trim_start())
-    };
-    Some(text.trim_start()).filter(opens).or_else(|| assigned().filter(opens))
+    let mut lines = Text(text).lines();
+    loop {
+        let (rest, line) = (lines.rest(), lines.next()?);
+        let value = line.find('=').filter(|_| line.trim_start().starts_with(char::is_alphabetic));
+        let candidates = [Some(rest), value.map(|at| &rest[at + 1..])];
+        if line.trim().is_empty() {
+            continue;
+        }
+        if let Some(array) = candidates.into_iter().flatten().map(str::trim_start).find(opens) {
+            return Some(array);
+        }
+        if !line.contains(char::is_lowercase) || line.contains(['[', ']']) {
+            return None;
+        }
+    }
 }
 
 pub(in crate::read) fn read(text: Text, legend: &Legend) -> Result<Map, ReadError> {
@@ -51,6 +62,7 @@ pub(in crate::read) fn read(text: Text, legend: &Legend) -> Result<Map, ReadErro
             tokens.pass_comma();
         }
         let mut map = canvas.finish(Format::Json)?;
+        tokens.pass_space();
         let rest = tokens.rest.trim_matches(|symbol: char| symbol.is_whitespace() || ",;".contains(symbol));
         match rest.split_once('=') {
             // Problem sites list the other arguments after the map.
@@ -92,13 +104,21 @@ impl<'a> Tokens<'a> {
         taken
     }
 
-    fn pass_comma(&mut self) {
+    /// Passes white space and `//` comments.
+    fn pass_space(&mut self) {
         self.rest = self.rest.trim_start();
+        while self.rest.starts_with("//") {
+            self.rest = self.rest.trim_start_matches(|next| next != '\n' && next != '\r').trim_start();
+        }
+    }
+
+    fn pass_comma(&mut self) {
+        self.pass_space();
         self.rest = self.rest.strip_prefix(',').unwrap_or(self.rest);
     }
 
     fn item(&mut self) -> Result<Item<'a>, ReadError> {
-        self.rest = self.rest.trim_start();
+        self.pass_space();
         match self.rest.chars().next() {
             None => Err(self.text.error(self.rest, "the file ends before the array does")),
             Some('[' | '{') => Ok(Item::List(self.take(1))),

@@ -72,7 +72,7 @@ impl<'a> Frame<'a> {
         })
     }
 
-    fn has_inner_spaces(&self) -> bool {
+    pub fn has_inner_spaces(&self) -> bool {
         self.lines.clone().any(|line| self.trim(line).trim_start().contains(' '))
     }
 

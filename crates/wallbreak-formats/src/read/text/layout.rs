@@ -33,7 +33,7 @@ impl<'a> Layout<'a> {
             let ends_parted = || lines.clone().any(|line| line.trim_end_matches(' ').ends_with(is_padding));
             let is_table = options.format == Some(Format::Table)
                 || is_spaced_table(rows.clone(), legend)
-                || is_column(rows) && (named_table || ends_parted());
+                || (named_table || ends_parted()) && is_column(rows);
             is_table.then_some(Separator::Space)
         });
         match separator {

@@ -7,3 +7,4 @@ mod layout;
 pub(super) mod moving_ai;
 pub(super) mod preamble;
 mod table;
+pub(super) mod tidy;

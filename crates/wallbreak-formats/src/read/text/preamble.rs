@@ -94,19 +94,27 @@ impl<'a> Preamble<'a> {
             [rows, cols] | [rows, cols, _] => (rows as usize, cols as usize),
             _ => return Ok(None),
         };
+        if rows == 0 || cols == 0 {
+            return Ok(None);
+        }
         let below = self.layout(rest);
         let found = (below.rows(), below.cols());
-        let fits_as_row = below.width(line) == found.1;
+        // A line of `3 3` is no row of a map whose other rows have no spaces.
+        let stands_out =
+            numbers.len() > 1 && matches!(&below, Layout::Chars(frame) if !frame.has_inner_spaces());
+        let fits_as_row = below.width(line) == found.1 && !stands_out;
         if found != (rows, cols) && (fits_as_row || found != (cols, rows)) {
-            if fits_as_row || numbers.len() != 2 || found.0 == 0 || rows == 0 || cols == 0 {
+            if fits_as_row || numbers.len() != 2 && !stands_out || found.0 == 0 {
                 return Ok(None);
             }
             return Err(self.text.error(
                 line,
                 format!(
-                    "this line gives a size of {rows} by {cols}, or is a ragged row: below it are {} of {}",
+                    "this line gives a size of {rows} by {cols}, but below it are {} of {}; \
+                     if it is a row, it is ragged or needs --skip-lines {}",
                     count(found.0, "row"),
-                    count(found.1, "cell")
+                    count(found.1, "cell"),
+                    self.line_number(line) - 1
                 ),
             ));
         }

@@ -71,6 +71,9 @@ impl<'a> Table<'a> {
             let semicolons = self.separator == Separator::Semicolon;
             numbers.finish(text, semicolons)?;
             let mut map = canvas.finish(Format::Table)?;
+            if self.rows().next().is_some_and(|row| self.cells(row).nth(self.cols).is_some()) {
+                map.notes.push("the separators at the ends of lines are not read as columns".into());
+            }
             if let Some(number) = numbers.doubtful_point().filter(|_| semicolons) {
                 let number = quote(number);
                 map.notes.push(format!(
