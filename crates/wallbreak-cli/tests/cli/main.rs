@@ -4,6 +4,7 @@ mod batch;
 mod judge;
 #[cfg(unix)]
 mod manual;
+mod maps;
 mod pictures;
 mod questions;
 mod sandbox;

@@ -1,0 +1,12 @@
+//! Every reader and writer, through the public interface.
+#![cfg(feature = "all-formats")]
+
+mod common;
+mod pictures;
+mod properties;
+mod queries;
+mod rasters;
+mod shared;
+mod text;
+mod tiled;
+mod writers;

@@ -1,0 +1,78 @@
+//! Fields, GeoJSON and the files that hold them.
+
+use std::fs;
+use std::io::{self, Cursor, Write};
+
+use serde_json::{Value, json};
+use wallbreak::{Cell, Grid, Rules};
+use wallbreak_formats::{Georeference, write};
+
+use crate::common::{plain, read};
+
+#[test]
+fn a_field_reads_back_as_the_same_numbers_in_the_same_place() {
+    let costs = [2.0, 0.1, f64::INFINITY, 1e-9, 1e17, 1.0 / 3.0];
+    let field = Grid::from_costs(2, 3, &costs).unwrap().field(Cell::new(0, 0), &Rules::new()).unwrap();
+    let expected = Grid::from_costs(2, 3, &field.to_vec()).unwrap();
+    let north_up = Georeference::from_transform([2.0, 0.0, -7.5, 0.0, -3.0, 40.25]).unwrap();
+    let turned = Georeference::from_transform([3.0, 4.0, 1.0, 4.0, -3.0, 2.0]).unwrap();
+    let mut files: [_; 5] = std::array::from_fn(|_| Cursor::new(Vec::new()));
+    write::field_csv(&mut files[0], &field).unwrap();
+    write::field_npy(&mut files[1], &field).unwrap();
+    write::field_asc(&mut files[2], &field, Some(&north_up)).unwrap();
+    write::field_geotiff(&mut files[3], &field, Some(&north_up)).unwrap();
+    write::field_geotiff(&mut files[4], &field, Some(&turned)).unwrap();
+    for (file, world) in files.iter().zip([None, None, Some(&north_up), Some(&north_up), Some(&turned)]) {
+        let map = read(file.get_ref(), &plain());
+        assert_eq!((map.grid(), map.georeference()), (&expected, world));
+    }
+    assert!(write::field_asc(io::sink(), &field, Some(&turned)).is_err());
+}
+
+#[test]
+fn geojson_runs_through_the_centres_of_cells() {
+    let grid = Grid::from_text("...\n#.#").unwrap();
+    let world = Georeference::from_transform([10.0, 0.0, 0.0, 0.0, -10.0, 20.0]).unwrap();
+    let feature = |bytes: &[u8]| serde_json::from_slice::<Value>(bytes).unwrap()["features"][0].clone();
+    let route_to = |goal| {
+        let (route, mut bytes) = (grid.route(Cell::new(0, 0), goal, &Rules::new()).unwrap(), Vec::new());
+        write::route_geojson(&mut bytes, &route, Some(&world)).unwrap();
+        feature(&bytes)
+    };
+    assert_eq!(route_to(Cell::new(1, 1))["geometry"]["coordinates"], json!([[5, 15], [15, 15], [15, 5]]));
+    assert_eq!(route_to(Cell::new(0, 0))["geometry"]["coordinates"], json!([[5, 15], [5, 15]]));
+    assert_eq!(route_to(Cell::new(1, 0)), Value::Null);
+
+    let mut bytes = Vec::new();
+    let tree = grid.connect(&[Cell::new(0, 0), Cell::new(0, 2), Cell::new(1, 1)]).unwrap();
+    write::tree_geojson(&mut bytes, &tree, None).unwrap();
+    assert_eq!(
+        feature(&bytes)["geometry"]["coordinates"],
+        json!([[[0, 0], [1, 0], [2, 0]], [[1, 0], [1, 1]]])
+    );
+}
+
+#[test]
+fn a_file_is_written_whole_or_not_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, inputs) = (folder.path().join("out"), [folder.path().join("in")]);
+    write::file(&path, &inputs, |out| out.write_all(b"old")).unwrap();
+    let fail = |out: &mut dyn Write| out.write_all(&[0; 1 << 17]).and(Err(io::Error::other("full")));
+    assert!(write::file(&path, &inputs, |out| fail(out)).is_err());
+    assert_eq!((fs::read(&path).unwrap(), fs::read_dir(&folder).unwrap().count()), (b"old".to_vec(), 1));
+}
+
+#[cfg(unix)]
+#[test]
+fn no_name_or_link_leads_over_an_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    fs::write(path("in"), "map").unwrap();
+    fs::hard_link(path("in"), path("hard")).unwrap();
+    std::os::unix::fs::symlink("in", path("soft")).unwrap();
+    std::os::unix::fs::symlink("new", path("link")).unwrap();
+    let write_to = |name| write::file(&path(name), &[path("in")], |out| out.write_all(b"field"));
+    assert!(["in", "./in", "hard", "soft"].into_iter().all(|name| write_to(name).is_err()));
+    write_to("link").unwrap();
+    assert_eq!(["in", "new"].map(|name| fs::read_to_string(path(name)).unwrap()), ["map", "field"]);
+}
