@@ -63,7 +63,10 @@ impl<'a> Crew<'a> {
         share: usize,
         answer: impl Fn(&mut Solver, usize, &mut [f64]) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
-        let threads = threads.min(costs.len().div_ceil(share));
+        let threads = match costs.len().div_ceil(share).min(if threads == 0 { usize::MAX } else { threads }) {
+            0 | 1 => 1,
+            most => std::thread::available_parallelism().map_or(1, usize::from).min(most),
+        };
         let (runs, failure) = (Mutex::new(costs.chunks_mut(share).enumerate()), Mutex::new(None));
         on_threads(threads, &|| {
             let mut solver = self.solver();

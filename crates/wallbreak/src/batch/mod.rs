@@ -15,6 +15,7 @@ use crate::plan;
 use crate::query::{Departure, FieldQuery, Query};
 use crate::route::Status;
 use crate::rules::Rules;
+use crate::search::uniform::Graph;
 use crate::simd::InstructionSet;
 use crate::solver::Solver;
 use crate::work::{Limits, Meter, reserve};
@@ -112,8 +113,8 @@ impl<'a> Batch<'a> {
         Self { prepare, ..self }
     }
 
-    /// Uses at most this many threads, the calling one among them; 0 is one for each core. Without the
-    /// `parallel` feature there is just the one. No thread outlives a call.
+    /// Uses at most this many threads, the calling one among them, and at most one for each core; 0 is no
+    /// other limit. Without the `parallel` feature there is just the one. No thread outlives a call.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
@@ -149,7 +150,7 @@ impl<'a> Batch<'a> {
         }
         let mut values = unanswered(pairs.len())?;
         let pair = |at: usize| pairs[at];
-        run.by_routes(&mut values, pair, run.sample(pairs.len(), pair))?;
+        run.by_routes(&mut values, pair, run.size_up(pairs.len(), pair, u64::MAX)?)?;
         Ok(Costs { status: run.crew.status(), values })
     }
 
@@ -170,11 +171,12 @@ impl<'a> Batch<'a> {
         let count = goals.len();
         let mut values = unanswered(starts.len().saturating_mul(count))?;
         let pair = |at: usize| (starts[at / count], goals[at % count]);
-        let route_work = run.sample(values.len(), pair);
+        let field_work = self.grid.layers().floor.count() / 2;
+        let route_work = run.size_up(values.len(), pair, field_work * starts.len() as u64)?;
         // With too few points to sample, a field is the safer bet unless it serves just one route.
         let row_work = route_work.map_or(if count > 2 { u64::MAX } else { 0 }, |work| work * count as u64);
         // A field has no single cost under `tradeoff`.
-        if row_work > self.grid.layers().floor.count() / 2 && !self.rules.tradeoff {
+        if row_work > field_work && !self.rules.tradeoff {
             run.by_fields(&mut values, starts, goals)?;
         } else {
             run.by_routes(&mut values, pair, route_work)?;
@@ -214,13 +216,6 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn threads(&self) -> usize {
-        match self.batch.threads {
-            0 => std::thread::available_parallelism().map_or(1, usize::from),
-            threads => threads,
-        }
-    }
-
     fn prepare(&self, expected_work: u64) -> Result<(), Error> {
         let mut meter = Meter::default();
         meter.limits = self.batch.limits.clone().max_work(u64::MAX);
@@ -228,6 +223,24 @@ impl Run<'_> {
             self.crew.note(Status::after(halt)?);
         }
         Ok(())
+    }
+
+    /// The mean work of a route, once [`Prepare::Auto`] has weighed that of all, or `other_way` if it is less.
+    fn size_up(
+        &self,
+        len: usize,
+        pair: impl Fn(usize) -> (Cell, Cell),
+        other_way: u64,
+    ) -> Result<Option<u64>, Error> {
+        let work = self.sample(len, &pair);
+        let (Prepare::Auto, Some(mean)) = (self.batch.prepare, work) else { return Ok(work) };
+        let was_prepared = Graph::kept(&self.board).is_some();
+        match self.prepare(mean.saturating_mul(len as u64).min(other_way)) {
+            // Nobody asked for it, and the routes may fit without.
+            Err(Error::MemoryLimit { .. } | Error::OutOfMemory { .. }) => {}
+            result => result?,
+        }
+        Ok(if Graph::kept(&self.board).is_some() == was_prepared { work } else { self.sample(len, pair) })
     }
 
     /// The mean work of a few of `len` routes, unless they are so few that trying any first would show.
@@ -264,15 +277,8 @@ impl Run<'_> {
         pair: impl Fn(usize) -> (Cell, Cell) + Sync,
         route_work: Option<u64>,
     ) -> Result<(), Error> {
-        if let (Prepare::Auto, Some(work)) = (self.batch.prepare, route_work) {
-            match self.prepare(work.saturating_mul(costs.len() as u64)) {
-                // Nobody asked for it, and the routes may fit without.
-                Err(Error::MemoryLimit { .. } | Error::OutOfMemory { .. }) => {}
-                result => result?,
-            }
-        }
         let share = route_work.map_or(1, |work| WORK_OF_A_SHARE.div_ceil(work + 16) as usize);
-        self.crew.fill(self.threads(), costs, share, |solver, first, costs| {
+        self.crew.fill(self.batch.threads, costs, share, |solver, first, costs| {
             (first..)
                 .zip(costs)
                 .try_for_each(|(at, cost)| self.route(solver, pair(at)).map(|found| *cost = found))
@@ -281,7 +287,7 @@ impl Run<'_> {
 
     fn by_fields(&self, costs: &mut [f64], starts: &[Cell], goals: &[Cell]) -> Result<(), Error> {
         let Batch { grid, rules, departure, .. } = self.batch;
-        self.crew.fill(self.threads(), costs, goals.len(), |solver, first, costs| {
+        self.crew.fill(self.batch.threads, costs, goals.len(), |solver, first, costs| {
             let start = starts[first / goals.len()];
             if self.board.is_floor(start) {
                 let query = FieldQuery { departure: departure.clone(), ..FieldQuery::new([start]) };

@@ -6,6 +6,7 @@ mod derived;
 mod layers;
 mod numbers;
 mod plane;
+mod ranked;
 
 use std::convert::Infallible;
 use std::fmt;
@@ -17,6 +18,7 @@ pub(crate) use derived::{Cache, Derived, Edit};
 pub(crate) use layers::Layers;
 pub(crate) use numbers::{Numbers, with_numbers};
 pub(crate) use plane::{Plane, columns_in_word, ones, pack};
+pub(crate) use ranked::Ranked;
 
 use crate::cell::Cell;
 use crate::error::Error;

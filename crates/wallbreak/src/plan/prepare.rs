@@ -2,12 +2,14 @@
 
 use crate::board::Board;
 use crate::search::regions::Regions;
+use crate::search::uniform::Graph;
 use crate::work::{Halt, Meter};
 
 /// Builds whatever would repay itself on routes that take `expected` work without it.
 pub(crate) fn prepare(board: &Board, expected: u64, meter: &mut Meter) -> Result<(), Halt> {
-    if expected >= board.layers().cells() as u64 / 8 {
-        Regions::prepare(board, meter)?;
+    if expected < board.layers().cells() as u64 / 8 {
+        return Ok(());
     }
-    Ok(())
+    Regions::prepare(board, meter)?;
+    Graph::prepare(board, expected, meter)
 }

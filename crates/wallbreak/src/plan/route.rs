@@ -9,11 +9,12 @@ use crate::query::{Query, TOLERANCE};
 use crate::route::{Route, Status, Tradeoff};
 use crate::rules::Rules;
 use crate::search::regions::Regions;
-use crate::search::{FieldJob, Found, RouteJob, RouteSearch, budget, flood, general, spread};
+use crate::search::{FieldJob, Found, RouteJob, RouteSearch, budget, flood, general, spread, uniform};
 use crate::work::{Halt, Workspace};
 
 /// The specialised searches. The first that applies is taken.
-const SEARCHES: &[RouteSearch] = &[flood::ROUTE, budget::ROUTE, spread::ROUTE, general::lean::ROUTE];
+const SEARCHES: &[RouteSearch] =
+    &[uniform::PREPARED, uniform::JUMP, flood::ROUTE, budget::ROUTE, spread::ROUTE, general::lean::ROUTE];
 
 /// The name of the search for a question that needs none.
 const NO_SEARCH: &str = "none";

@@ -6,7 +6,7 @@
 
 use crate::board::Board;
 use crate::cell::Cell;
-use crate::grid::{Derived, Edit, Layers, Plane, ones};
+use crate::grid::{Derived, Edit, Layers, Plane, Ranked, ones};
 use crate::rules::Diagonal;
 use crate::terrain::Terrain;
 use crate::work::{Halt, Meter, reserve};
@@ -45,9 +45,7 @@ impl Passage {
 pub(crate) struct Regions {
     passage: Passage,
     /// The first cell of each run.
-    firsts: Plane,
-    /// For each word of `firsts`, the runs that start before it.
-    runs_before: Vec<u32>,
+    firsts: Ranked,
     /// For each run, the first run of its region.
     leaders: Vec<u32>,
 }
@@ -74,16 +72,13 @@ impl Regions {
 
     /// The region of a cell that can be entered.
     fn of(&self, cell: Cell) -> u32 {
-        let bit = self.firsts.bit_index(cell);
-        let up_to_cell = self.firsts.words()[bit / 64] << (63 - bit % 64);
-        self.leaders[(self.runs_before[bit / 64] + up_to_cell.count_ones()) as usize - 1]
+        self.leaders[self.firsts.number(cell) as usize]
     }
 
     fn new(layers: &Layers, passage: Passage, meter: &mut Meter) -> Result<Self, Halt> {
         let mut firsts = Plane::new(layers.rows, layers.cols)?;
-        let (mut runs_before, mut leaders) = (Vec::new(), Vec::new());
-        meter.claim::<u64>(firsts.words().len())?;
-        meter.fill(&mut runs_before, firsts.words().len(), 0)?;
+        let mut leaders = Vec::new();
+        meter.claim::<u64>(2 * firsts.words().len())?;
         // The columns where runs start and end, in turn.
         let (mut above, mut bounds) = (Vec::new(), Vec::new());
         for row in 0..layers.rows {
@@ -94,7 +89,6 @@ impl Regions {
                 let changes = open ^ (open << 1 | carry);
                 carry = open >> 63;
                 firsts.row_mut(row)[word] = changes & open;
-                runs_before[firsts.row_start(row) + word] = (first_run + bounds.len().div_ceil(2)) as u32;
                 reserve(&mut bounds, 64)?;
                 bounds.extend(ones(changes).map(|bit| (word * 64 + bit) as u32));
             }
@@ -116,11 +110,13 @@ impl Regions {
         for run in 0..leaders.len() {
             leaders[run] = leaders[leaders[run] as usize];
         }
-        Ok(Self { passage, firsts, runs_before, leaders })
+        Ok(Self { passage, firsts: Ranked::new(firsts)?, leaders })
     }
 }
 
-fn join(leaders: &mut [u32], first: usize, second: usize) {
+/// Unites two sets, each of whose members has an earlier one or itself as its leader.
+#[inline]
+pub(crate) fn join(leaders: &mut [u32], first: usize, second: usize) {
     let [first, second] = [first, second].map(|mut run| {
         while leaders[run] as usize != run {
             leaders[run] = leaders[leaders[run] as usize];

@@ -2,6 +2,7 @@
 
 mod oracle;
 
+mod batch;
 mod explain;
 mod extremes;
 mod kernels;
@@ -12,4 +13,5 @@ mod replay;
 mod spread;
 mod traps;
 mod trees;
+mod uniform;
 mod wrong_solvers;

@@ -1,0 +1,82 @@
+//! The prepared search: jump point search with every sweep made ahead of time, and steered by landmarks.
+//!
+//! It follows the same chains of legs as [`jump`](super::jump), and is exact for the same reason. The sweeps
+//! knew no goal, so the last leg is tried from each jump point whose landmarks do not rule it out.
+//!
+//! Preparing lists the [`corners`], joins them in a [`network`], measures that from sixteen [`landmarks`], and
+//! then keeps the [`legs`] in its place.
+
+mod corners;
+mod landmarks;
+mod legs;
+mod network;
+mod query;
+
+use std::sync::Arc;
+
+use corners::Corners;
+use landmarks::Landmarks;
+use legs::{Legs, Onward};
+use network::Network;
+
+use super::lines::Lines;
+use super::metric::{Metric, Point};
+use super::sweep::with_rule;
+use crate::board::Board;
+use crate::error::Error;
+use crate::grid::{Derived, Edit, Layers};
+use crate::work::{Halt, Meter, reserve};
+
+/// About what preparing takes for each cell of floor, in the work of unprepared searches.
+const WORK_FOR_A_CELL: u64 = 16;
+/// With a corner in every so many cells of floor, sweeps are short.
+const CROWDED: usize = 16;
+
+pub(crate) struct Graph {
+    metric: Metric,
+    corners: Corners,
+    landmarks: Landmarks,
+    /// None in a thicket, where legs are so many and so short that a sweep takes less time than fetching them.
+    legs: Option<Legs>,
+}
+
+impl Graph {
+    /// The graph that the board's grid keeps for these rules.
+    pub fn kept(board: &Board) -> Option<Arc<Self>> {
+        let metric = Metric::of(board)?;
+        board.grid.cache().find(|kept: &Self| kept.metric == metric)
+    }
+
+    /// Has the grid keep a graph, if the search applies and routes of `expected` work would repay it.
+    pub fn prepare(board: &Board, expected: u64, meter: &mut Meter) -> Result<(), Halt> {
+        let repays = |_: &Metric| expected > WORK_FOR_A_CELL * board.layers().floor.count();
+        let Some(metric) = Metric::of(board).filter(repays) else { return Ok(()) };
+        let build = || Self::new(board.layers(), &*Lines::of_floor(&board.grid)?, metric, meter);
+        board.grid.cache().find_or_build(|kept: &Self| kept.metric == metric, build).map(drop)
+    }
+
+    fn new(layers: &Layers, floor: &Lines, metric: Metric, meter: &mut Meter) -> Result<Self, Halt> {
+        let corners = Corners::new(layers, metric.diagonal, meter)?;
+        let (mut points, count) = (Vec::new(), corners.cells.plane().count() as usize);
+        if count > Onward::MOST_CORNERS {
+            return Err(Error::OutOfMemory { bytes: count as u64 * size_of::<Point>() as u64 }.into());
+        }
+        meter.claim::<Point>(count)?;
+        reserve(&mut points, count)?;
+        points.extend(corners.cells.cells(layers.rows).map(Point::from));
+        let network = Network::new(layers, &metric, &corners, &points, meter)?;
+        let cells = layers.floor.count() as usize;
+        let is_thicket = count > cells / CROWDED && network.edge_count() > 3 * count;
+        let landmarks = Landmarks::new(network, meter)?;
+        let sweep_all =
+            || with_rule!(metric.diagonal, RULE => Legs::new::<RULE>(floor, &corners, points, meter));
+        let legs = (!is_thicket).then(sweep_all).transpose()?;
+        Ok(Self { metric, corners, landmarks, legs })
+    }
+}
+
+impl Derived for Graph {
+    fn mend(&mut self, _: &Layers, edit: &Edit) -> bool {
+        !edit.changes_floor()
+    }
+}

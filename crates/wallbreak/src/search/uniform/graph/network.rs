@@ -1,0 +1,186 @@
+//! The corners as an undirected network, which is needed only to measure distances from landmarks.
+//!
+//! Lengths are rounded down to 32 bits, and distances stop at [`FAR`]. Either way, two corners' distances
+//! differ by no more than the true length between them, which is all that a lower bound needs.
+
+use super::super::buckets::Buckets;
+use super::super::metric::{Metric, Point};
+use super::corners::Corners;
+use crate::error::Error;
+use crate::grid::{Layers, ones};
+use crate::search::regions::join;
+use crate::work::{Halt, Meter, reserve};
+
+const FAR: u32 = i32::MAX as u32;
+/// Distances are told apart up to this many times the way across the map.
+const CROSSINGS: u64 = 128;
+
+/// The edges that are copied at a time, be they needed or not: enough for most corners.
+const CHUNK: usize = 12;
+
+/// Edges are narrowed only if a step is then still this long.
+const COARSEST_STEP: u64 = 1 << 8;
+
+/// How far on the other corner's number is, then the length. Measuring mostly waits for these to come from
+/// memory, so they are narrow where they fit.
+enum Edges {
+    Narrow(Vec<(i16, u16)>),
+    Wide(Vec<(i32, u32)>),
+}
+
+pub(super) struct Network {
+    /// Where each corner's edges start, and then where the last one's end.
+    firsts: Vec<u32>,
+    edges: Edges,
+    /// For each corner, the first of those that it is connected to.
+    pub leaders: Vec<u32>,
+    /// The low bits that lengths have lost.
+    pub shift: u32,
+    step: u64,
+    /// Corners, each with a distance.
+    queue: Buckets<[u32; 2]>,
+}
+
+impl Network {
+    pub fn new(
+        layers: &Layers,
+        metric: &Metric,
+        corners: &Corners,
+        points: &[Point],
+        meter: &mut Meter,
+    ) -> Result<Self, Halt> {
+        let crossing = (layers.rows + layers.cols) as u64;
+        let farthest = (CROSSINGS * crossing).min(layers.cells() as u64)
+            * metric.between(Point::default(), Point::STEPS[4]);
+        let mut shift = (farthest / u64::from(FAR)).next_power_of_two().ilog2();
+        let (mut pairs, mut firsts, mut leaders, mut found) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        meter.fill(&mut firsts, points.len() + 2, 0u32)?;
+        meter.fill(&mut leaders, points.len(), 0u32)?;
+        (0..).zip(&mut leaders).for_each(|(corner, leader)| *leader = corner);
+        for (from, &point) in (0u32..).zip(points) {
+            meter.spend(corners.neighbours(&layers.floor, metric, point, true, &mut found))?;
+            meter.claim::<[u32; 3]>(found.len())?;
+            reserve(&mut pairs, found.len())?;
+            for &at in &found {
+                let (to, length) = (corners.cells.number(at.cell()), metric.between(point, at) >> shift);
+                pairs.push([from, to, length.min(FAR.into()) as u32]);
+                firsts[to as usize + 2] += 1;
+                join(&mut leaders, from as usize, to as usize);
+            }
+            firsts[from as usize + 2] += found.len() as u32;
+        }
+        if pairs.len() > i32::MAX as usize {
+            return Err(Error::OutOfMemory { bytes: size_of_val(&pairs[..]) as u64 }.into());
+        }
+        (1..firsts.len()).for_each(|corner| firsts[corner] += firsts[corner - 1]);
+        let (widest, longest) = pairs
+            .iter()
+            .fold((0, 0), |most, &[from, to, length]| (most.0.max(to - from), most.1.max(length)));
+        let excess = u32::BITS - (longest >> u16::BITS).leading_zeros();
+        let edges = if widest <= i16::MAX as u32 && metric.shortest_step() >> shift >> excess >= COARSEST_STEP
+        {
+            shift += excess;
+            Edges::Narrow(sort(&pairs, &mut firsts, meter, |gap, length| {
+                (gap as i16, (length >> excess) as u16)
+            })?)
+        } else {
+            Edges::Wide(sort(&pairs, &mut firsts, meter, |gap, length| (gap, length))?)
+        };
+        (0..leaders.len()).for_each(|corner| leaders[corner] = leaders[leaders[corner] as usize]);
+        let step = (metric.shortest_step() >> shift).max(1);
+        Ok(Self { firsts, edges, leaders, shift, step, queue: Buckets::default() })
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.firsts[self.leaders.len()] as usize
+    }
+
+    /// Finds each corner's distance from the nearest source.
+    ///
+    /// It is Dijkstra's search a bucket at a time, in passes that have no branch on the data.
+    pub fn measure(&mut self, sources: &[u32], distances: &mut [u32], meter: &mut Meter) -> Result<(), Halt> {
+        let Self { firsts, edges, queue, .. } = self;
+        distances.fill(FAR);
+        queue.reset(0, self.step);
+        for &source in sources {
+            distances[source as usize] = 0;
+            queue.push(0, [source, 0], meter)?;
+        }
+        let (mut settled, mut offers) = (Vec::new(), Vec::new());
+        while let Some(first) = queue.pop(u64::MAX) {
+            let (mut next, mut reach) = (Some(first), CHUNK);
+            settled.clear();
+            while let Some(id) = next {
+                let [corner, distance] = queue[id];
+                let (start, end) = (firsts[corner as usize], firsts[corner as usize + 1]);
+                settled.push([start, end, corner, distance]);
+                settled.truncate(settled.len() - usize::from(distance != distances[corner as usize]));
+                reach += (end - start) as usize;
+                next = queue.pop_same_bucket();
+            }
+            if offers.len() < reach {
+                meter.grow(&mut offers, reach, [0; 2])?;
+            }
+            let count = match edges {
+                Edges::Narrow(edges) => follow(edges, &settled, &mut offers),
+                Edges::Wide(edges) => follow(edges, &settled, &mut offers),
+            };
+            meter.spend(count)?;
+            for offers in offers[..count].chunks(64) {
+                let mut better = 0;
+                for &[to, offered] in offers.iter().rev() {
+                    let known = &mut distances[to as usize];
+                    better = 2 * better + u64::from(offered < *known);
+                    *known = offered.min(*known);
+                }
+                for [corner, distance] in ones(better).map(|at| offers[at]) {
+                    queue.push(distance.into(), [corner, distance], meter)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Lists each pair as an edge of both its corners. `firsts` comes in one place late, and leaves in place.
+fn sort<E: Copy + Default>(
+    pairs: &[[u32; 3]],
+    firsts: &mut [u32],
+    meter: &mut Meter,
+    edge: impl Fn(i32, u32) -> E,
+) -> Result<Vec<E>, Error> {
+    let mut edges = Vec::new();
+    meter.fill(&mut edges, 2 * pairs.len() + CHUNK, E::default())?;
+    for &[one, other, length] in pairs {
+        for (from, to) in [(one, other), (other, one)] {
+            let next = &mut firsts[from as usize + 1];
+            edges[*next as usize] = edge(to as i32 - from as i32, length);
+            *next += 1;
+        }
+    }
+    Ok(edges)
+}
+
+/// Writes where the edges of settled corners lead and at what distance, and counts them.
+fn follow<G: Copy + Into<i32>, L: Copy + Into<u32>>(
+    edges: &[(G, L)],
+    settled: &[[u32; 4]],
+    offers: &mut [[u32; 2]],
+) -> usize {
+    // A tight loop has many cache misses under way at once.
+    let touch = |sum, &[start, end, ..]: &[u32; 4]| {
+        sum ^ edges[start as usize].1.into() ^ edges[end as usize].1.into()
+    };
+    std::hint::black_box(settled.iter().fold(0u32, touch));
+    let mut count = 0;
+    for &[start, end, corner, distance] in settled {
+        for start in (start as usize..end as usize).step_by(CHUNK) {
+            for (offer, &(gap, length)) in offers[count..][..CHUNK].iter_mut().zip(&edges[start..][..CHUNK]) {
+                *offer = [corner.wrapping_add_signed(gap.into()), distance + length.into()];
+            }
+            count += CHUNK.min(end as usize - start);
+        }
+    }
+    count
+}

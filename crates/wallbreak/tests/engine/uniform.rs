@@ -1,0 +1,173 @@
+//! Routes on floor of one cost, prepared and not.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use wallbreak::{Cell, Diagonal, Error, Grid, Limits, Query, Rules, Solver, Status, Terrain};
+
+use crate::oracle::random::{self, for_seeds, pick};
+use crate::oracle::{Case, Map, Mix, Question, Tile, check};
+
+const CORNER_RULES: [Diagonal; 4] = [Diagonal::Never, Diagonal::Strict, Diagonal::Cut, Diagonal::Squeeze];
+/// Either side of a scan's reach, and of each word's edge.
+const SIDES: [usize; 14] = [1, 2, 3, 30, 54, 55, 56, 57, 63, 64, 65, 111, 128, 129];
+
+/// Scatter, and then straight and slanting walls.
+fn obstacles(rng: &mut Rng, (rows, cols): (usize, usize), cost: f64) -> Map {
+    let density = pick(rng, &[0.0, 0.002, 0.03, 0.1, 0.25, 0.4]);
+    let mut map =
+        Map::from_fn(rows, cols, |_| if rng.f64() < density { Tile::Solid } else { Tile::Floor(cost) });
+    for _ in 0..rng.usize(..12) {
+        let (mut cell, way) = (random::cell(rng, &map), pick(rng, &wallbreak::Direction::ALL));
+        for _ in 0..rng.usize(..rows.max(cols)) {
+            if cell.row < rows && cell.col < cols {
+                map.set(cell, Tile::Wall(1.0, 1));
+                cell = cell.step(way);
+            }
+        }
+    }
+    map
+}
+
+/// Any corner rule, with lengths on both sides of what the searches take.
+fn lengths(rng: &mut Rng) -> Mix {
+    let mix = Mix { diagonal: pick(rng, &CORNER_RULES), mean: rng.bool(), ..Mix::default() };
+    match rng.u8(..4) {
+        0 => Mix { diagonal_cost: Some(pick(rng, &[0.9, 1.0, 1.0, 1.01, 1.4, 1.5, 2.0, 2.5])), ..mix },
+        1 => Mix { cell_size: Some(pick(rng, &[(1.0, 3.0), (0.7, 0.2), (30.0, 30.0), (1e-9, 1.0)])), ..mix },
+        _ => mix,
+    }
+}
+
+/// Holds routes from one start against the general search's field, and replays them. Gives the searches used.
+#[track_caller]
+fn check_from(
+    solver: &mut Solver,
+    grids: &[Grid],
+    rules: &Rules,
+    start: Cell,
+    goals: &[Cell],
+) -> BTreeSet<&'static str> {
+    let field =
+        Solver::new().general_only().field(&grids[0], rules, &wallbreak::FieldQuery::new([start])).unwrap();
+    let mut searches = BTreeSet::new();
+    for (grid, &goal) in grids.iter().flat_map(|grid| goals.iter().map(move |goal| (grid, goal))) {
+        let (query, expected) = (Query::new(start, goal), field.cost(goal));
+        let route = solver.route(grid, rules, &query).unwrap();
+        let is_right = |cost: f64| cost == expected || (cost / expected - 1.0).abs() < 1e-11;
+        assert!(is_right(route.cost()), "{query:?} {rules:?}: {route:?}, not {expected}");
+        if expected.is_finite() {
+            assert!(is_right(grid.replay(rules, &query, route.path()).unwrap().cost), "{query:?} {rules:?}");
+        }
+        searches.insert(route.search());
+    }
+    searches
+}
+
+fn plain_and_prepared(map: &Map, rules: &Rules) -> [Grid; 2] {
+    let grids = [map.grid(), map.grid()];
+    grids[1].prepare(rules).unwrap();
+    grids
+}
+
+#[test]
+fn every_tiny_map_is_crossed_at_least_cost() {
+    let (solver, start) = (&mut Solver::new(), Cell::new(0, 0));
+    let goals = [Cell::new(3, 3), Cell::new(1, 3), Cell::new(2, 0)];
+    for walls in (0..1u32 << 16).step_by(2).filter(|walls| walls.count_ones() <= 6) {
+        let is_wall = |cell: Cell| walls >> (4 * cell.row + cell.col) & 1 != 0;
+        let grid =
+            [Grid::from_fn(4, 4, |cell| if is_wall(cell) { Terrain::WALL } else { Terrain::FLOOR }).unwrap()];
+        for diagonal in CORNER_RULES {
+            check_from(solver, &grid, &Rules::new().diagonal(diagonal), start, &goals);
+        }
+    }
+}
+
+#[test]
+fn routes_match_across_word_boundaries() {
+    let (solver, mut searches) = (&mut Solver::new(), BTreeSet::new());
+    for_seeds(300, |rng| {
+        let (size, cost) =
+            ((pick(rng, &SIDES), pick(rng, &SIDES)), pick(rng, &[1.0, 1.0, 1.0, 0.0, 0.5, 7.0]));
+        let (mut map, rules) = (obstacles(rng, size, cost), lengths(rng).rules());
+        let start = random::cell(rng, &map);
+        map.set(start, Tile::Floor(cost));
+        let goals: Vec<_> = (0..30).map(|_| random::cell(rng, &map)).collect();
+        searches.append(&mut check_from(solver, &plain_and_prepared(&map, &rules), &rules, start, &goals));
+    });
+    assert!(searches.contains("jump points") && searches.contains("corner graph"), "{searches:?}");
+}
+
+#[test]
+fn a_limit_on_cost_admits_just_the_routes_within_it() {
+    for_seeds(100, |rng| {
+        let (size, cost) = ((rng.usize(1..12), rng.usize(1..70)), pick(rng, &[1.0, 0.0, 3.0]));
+        let (mut map, mix) = (obstacles(rng, size, cost), lengths(rng));
+        let (start, goal) = (random::cell(rng, &map), random::cell(rng, &map));
+        map.set(start, Tile::Floor(cost));
+        let grids = plain_and_prepared(&map, &mix.rules());
+        let mut case = Case { map, mix, question: Question::new(start, goal) };
+        let least = check::route(&case).cost().min(1e6);
+        case.question.max_cost = Some(pick(rng, &[least, least, least * 0.999, 0.0]));
+        grids.iter().for_each(|grid| drop(check::route_on(grid, &case)));
+    });
+}
+
+#[test]
+fn an_edited_grid_and_a_warm_solver_answer_as_new_ones() {
+    let solver = &mut Solver::new();
+    for_seeds(40, |rng| {
+        let size = (rng.usize(1..70), rng.usize(1..70));
+        let (mut map, rules) = (obstacles(rng, size, 1.0), lengths(rng).rules());
+        let mut grid = map.grid();
+        for _ in 0..10 {
+            let query = Query::new(random::cell(rng, &map), random::cell(rng, &map));
+            let mut cell = random::cell(rng, &map);
+            let answer = solver.route(&grid, &rules, &query);
+            assert_eq!(answer, Solver::new().route(&map.grid(), &rules, &query));
+            if let Some(&on_route) = answer.ok().and_then(|route| rng.choice(route.path().to_vec())).as_ref()
+            {
+                cell = pick(rng, &[cell, on_route]);
+            }
+            if rng.bool() {
+                grid.prepare(&rules).unwrap();
+            }
+            map.set(cell, if map.at(cell).is_floor() { Tile::Solid } else { Tile::Floor(1.0) });
+            grid.set(cell, map.at(cell).terrain()).unwrap();
+        }
+    });
+}
+
+#[test]
+fn a_short_route_on_a_huge_map_takes_little_work_and_memory() {
+    let mut grid = Grid::new(3000, 3000).unwrap();
+    (1497..1504).for_each(|row| grid.set(Cell::new(row, 1500), Terrain::WALL).unwrap());
+    let query = Query::new(Cell::new(1500, 1496), Cell::new(1501, 1504));
+    let mut solver = Solver::new().limits(Limits::new().max_work(500).max_memory(1 << 15));
+    for rules in CORNER_RULES.map(|diagonal| Rules::new().diagonal(diagonal)) {
+        let route = solver.route(&grid, &rules, &query).unwrap();
+        assert_eq!(route.status(), Status::Found);
+        grid.prepare(&rules).unwrap();
+        assert_eq!(solver.route(&grid, &rules, &query).unwrap().path(), route.path());
+    }
+}
+
+#[test]
+fn a_stopped_search_leaves_the_solver_sound() {
+    let rng = &mut Rng::with_seed(1);
+    let map = Map::from_fn(200, 200, |cell| {
+        if cell.row != cell.col && rng.u8(..6) == 0 { Tile::Solid } else { Tile::Floor(1.0) }
+    });
+    let (rules, query) =
+        (Rules::new().diagonal(Diagonal::Strict), Query::new(Cell::new(9, 9), Cell::new(190, 190)));
+    for grid in plain_and_prepared(&map, &rules) {
+        let expected = Solver::new().route(&grid, &rules, &query).unwrap();
+        assert_eq!(expected.status(), Status::Found);
+        let mut solver = Solver::new().limits(Limits::new().max_work(100));
+        assert_eq!(solver.route(&grid, &rules, &query).unwrap().status(), Status::OutOfWork);
+        solver = solver.limits(Limits::new().max_memory(4000));
+        assert_eq!(solver.route(&grid, &rules, &query), Err(Error::MemoryLimit { limit: 4000 }));
+        assert_eq!(solver.limits(Limits::new()).route(&grid, &rules, &query).unwrap(), expected);
+    }
+}
