@@ -1,0 +1,69 @@
+//! A grid as a palette of terrains and an index into it for each cell.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+use wallbreak::{Cell, Error, Grid, Terrain};
+use wallbreak_formats::Meaning;
+
+use crate::message::{Failure, Reply};
+
+/// A number is floor of that cost, and a string is what it means in a legend.
+pub fn to_terrain(value: &Value) -> Result<Terrain, Failure> {
+    if let Some(cost) = value.as_f64() {
+        return Ok(Terrain::Floor(cost));
+    }
+    match value.as_str().map(str::parse).transpose()? {
+        Some(Meaning::Terrain(terrain)) => Ok(terrain),
+        _ => Err(Failure::new(format!("{value} is no terrain"))),
+    }
+}
+
+pub fn from_terrain(terrain: Terrain) -> Value {
+    match terrain {
+        Terrain::Floor(cost) => cost.into(),
+        _ => Meaning::Terrain(terrain).to_string().into(),
+    }
+}
+
+/// Every cell of a grid, row after row.
+pub fn all(grid: &Grid) -> impl ExactSizeIterator<Item = Cell> + use<> {
+    let cols = grid.cols();
+    (0..grid.rows() * cols).map(move |index| Cell::new(index / cols, index % cols))
+}
+
+pub fn to_grid([rows, cols]: [usize; 2], palette: &[Value], bytes: &[u8]) -> Result<Grid, Failure> {
+    let palette: Vec<_> = palette.iter().map(to_terrain).collect::<Result<_, _>>()?;
+    let (cells, expected) = (bytes.as_chunks::<4>().0, rows.saturating_mul(cols));
+    if cells.len() != expected {
+        return Err(Error::WrongLength { what: "the array".into(), expected, found: cells.len() }.into());
+    }
+    let entry = |index: usize| u32::from_le_bytes(cells[index]) as usize;
+    if let Some(index) = (0..expected).find(|&index| entry(index) >= palette.len()) {
+        let cell = Cell::new(index / cols, index % cols);
+        return Err(Failure::new(format!("cell {cell} names an entry that the palette lacks")));
+    }
+    Ok(Grid::from_fn(rows, cols, |cell| palette[entry(cell.row * cols + cell.col)].clone())?)
+}
+
+pub fn from_grid(grid: &Grid) -> Result<Reply, Failure> {
+    let mut entries = HashMap::new();
+    let mut palette = Vec::new();
+    let mut entry = |cell| {
+        let terrain = grid.get(cell).expect("the cell is on the map");
+        let key = match &terrain {
+            Terrain::Floor(cost) => (Some(cost.to_bits()), 0, None),
+            Terrain::Wall { cost, hardness } => (Some(cost.to_bits()), *hardness, None),
+            Terrain::Gate(pattern) => (None, 0, Some(pattern.clone())),
+            _ => (None, 0, None),
+        };
+        *entries.entry(key).or_insert_with(|| {
+            palette.push(from_terrain(terrain));
+            palette.len() as u32 - 1
+        })
+    };
+    let mut cells = Vec::new();
+    cells.try_reserve_exact(all(grid).len()).map_err(Failure::new)?;
+    cells.extend(all(grid).map(|cell| entry(cell).to_le_bytes()));
+    Reply::new(json!({ "palette": palette })).with(cells.into_iter())
+}

@@ -1,0 +1,79 @@
+//! Replies, failures, and cells as they stand in JSON.
+
+use std::fmt::Display;
+
+use serde::Serialize;
+use serde_json::json;
+use wallbreak::{Cell, Violation};
+use wallbreak_formats::{Place, ReadError};
+
+/// A cell as `[row, col]`.
+pub type Pair = [usize; 2];
+
+pub fn to_pairs(cells: &[Cell]) -> Vec<Pair> {
+    cells.iter().map(|cell| [cell.row, cell.col]).collect()
+}
+
+pub fn to_cells(pairs: &[Pair]) -> impl Iterator<Item = Cell> {
+    pairs.iter().map(|&[row, col]| Cell::new(row, col))
+}
+
+/// The two lengths, the JSON, and the raw bytes.
+pub struct Reply(pub Vec<u8>);
+
+impl Reply {
+    pub fn new(json: impl Serialize) -> Self {
+        let mut buffer = vec![0; 8];
+        serde_json::to_writer(&mut buffer, &json).expect("every reply has keys that are strings");
+        let len = buffer.len() as u32 - 8;
+        buffer[..4].copy_from_slice(&len.to_le_bytes());
+        Self(buffer)
+    }
+
+    /// Appends the raw part: numbers of `N` little-endian bytes each.
+    pub fn with<const N: usize>(
+        mut self,
+        numbers: impl ExactSizeIterator<Item = [u8; N]>,
+    ) -> Result<Self, Failure> {
+        let len = numbers.len().saturating_mul(N);
+        self.0.try_reserve_exact(len).map_err(|_| wallbreak::Error::OutOfMemory { bytes: len as u64 })?;
+        self.0[4..8].copy_from_slice(&(len as u32).to_le_bytes());
+        numbers.for_each(|number| self.0.extend_from_slice(&number));
+        Ok(self)
+    }
+}
+
+/// What the package throws as a `WallbreakError`.
+pub struct Failure {
+    message: String,
+    place: Option<Place>,
+}
+
+impl Failure {
+    pub fn new(message: impl Display) -> Self {
+        Self { message: message.to_string(), place: None }
+    }
+
+    pub fn into_reply(self) -> Reply {
+        let (line, column) = self.place.map(|place| (place.line, place.column)).unzip();
+        Reply::new(json!({ "error": { "message": self.message, "line": line, "column": column } }))
+    }
+}
+
+impl From<ReadError> for Failure {
+    fn from(error: ReadError) -> Self {
+        Self { place: error.place(), ..Self::new(error) }
+    }
+}
+
+impl From<wallbreak::Error> for Failure {
+    fn from(error: wallbreak::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+impl From<Violation> for Failure {
+    fn from(violation: Violation) -> Self {
+        Self::new(violation)
+    }
+}

@@ -1,0 +1,143 @@
+//! The grids that JavaScript holds by number, and the requests that make, change and ask them.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+use wallbreak::{Cell, Grid, Rules, Solver};
+use wallbreak_formats::judge::{Problem, Question};
+use wallbreak_formats::write::TextMap;
+use wallbreak_formats::{Map, ReadOptions};
+
+use crate::message::{Failure, Pair, Reply, to_cells, to_pairs};
+use crate::options::Options;
+use crate::{cells, questions};
+
+#[derive(Default)]
+pub struct Session {
+    grids: HashMap<u64, Grid>,
+    last_id: u64,
+    solver: Solver,
+}
+
+impl Session {
+    pub fn answer(&mut self, json: &[u8], bytes: &[u8]) -> Result<Reply, Failure> {
+        let mut request: Options = serde_json::from_slice(json).map_err(Failure::new)?;
+        let call: String = request.need("call")?;
+        match call.as_str() {
+            "read" => self.read(request, bytes),
+            "judge" => self.judge(request.need::<String>("problem")?.parse()?, bytes),
+            "from_cells" => {
+                let size = [request.need("rows")?, request.need("cols")?];
+                let grid = cells::to_grid(size, &request.need::<Vec<Value>>("palette")?, bytes)?;
+                Ok(Reply::new(self.keep(grid)))
+            }
+            "free" => Ok(Reply::new(self.grids.remove(&request.need("id")?).is_some())),
+            _ => self.on_grid(&call, request),
+        }
+    }
+
+    fn on_grid(&mut self, call: &str, mut request: Options) -> Result<Reply, Failure> {
+        let grid =
+            self.grids.get_mut(&request.need("id")?).ok_or_else(|| Failure::new("the grid was freed"))?;
+        match call {
+            "route" => questions::route(&mut self.solver, grid, request),
+            "explain" => questions::explain(&mut self.solver, grid, request),
+            "replay" => questions::replay(grid, request),
+            "field" => questions::field(&mut self.solver, grid, request),
+            "connect" => questions::connect(&mut self.solver, grid, request),
+            "to_cells" => cells::from_grid(grid),
+            "to_text" => {
+                let mut marks =
+                    |name| request.need(name).map(|pairs: Vec<Pair>| to_cells(&pairs).collect::<Vec<_>>());
+                let map = TextMap::new(grid, &marks("starts")?, &marks("goals")?, &marks("terminals")?);
+                Ok(Reply::new(json!({
+                    "text": map.text(),
+                    "legend": map.legend().to_string(),
+                    "format": map.format().name(),
+                    "has_marks": map.has_marks(),
+                })))
+            }
+            "get" => {
+                let [row, col] = request.need("cell")?;
+                Ok(Reply::new(json!({ "terrain": grid.get(Cell::new(row, col)).map(cells::from_terrain) })))
+            }
+            "set" => {
+                let terrain = cells::to_terrain(&request.need("terrain")?)?;
+                let pairs: Vec<Pair> = request.need("cells")?;
+                to_cells(&pairs).try_for_each(|cell| grid.set(cell, terrain.clone()))?;
+                Ok(Reply::new(true))
+            }
+            _ => Err(Failure::new(format!("there is no call {call:?}"))),
+        }
+    }
+
+    fn keep(&mut self, grid: Grid) -> Value {
+        self.last_id += 1;
+        let handle = json!({ "id": self.last_id, "rows": grid.rows(), "cols": grid.cols() });
+        self.grids.insert(self.last_id, grid);
+        handle
+    }
+
+    /// `bytes` holds the companion files, at the lengths that the request gives, and then the map's own.
+    fn read(&mut self, mut request: Options, mut bytes: &[u8]) -> Result<Reply, Failure> {
+        let mut options: Options = request.need("options")?;
+        let name: Option<String> = options.take("name")?;
+        let mut how = read_options(options)?;
+        for (name, len) in request.need::<Vec<(String, usize)>>("companions")? {
+            how = how.companion(name, bytes.split_off(..len).unwrap_or_default());
+        }
+        let map = Map::from_bytes(bytes, name.as_deref(), &how)?;
+        Ok(Reply::new(json!({
+            "starts": to_pairs(map.starts()),
+            "goals": to_pairs(map.goals()),
+            "terminals": to_pairs(map.terminals()),
+            "notes": map.notes(),
+            "grid": self.keep(map.grid().clone()),
+        })))
+    }
+
+    fn judge(&mut self, problem: Problem, input: &[u8]) -> Result<Reply, Failure> {
+        let mut solved = Vec::new();
+        for case in problem.read(input) {
+            let case = case?;
+            solved.push((case.solve(&mut self.solver, true)?.0, case));
+        }
+        // Grids are kept only now, so that an error leaves none behind.
+        let cases = solved.into_iter().map(|(answer, case)| {
+            let (ask, options) = match case.question() {
+                Question::Route(rules, _) => ("route", options_of(&rules)),
+                Question::Tree(_) => ("connect", json!({ "outside": true, "break_cost": 0 })),
+            };
+            let (marks, grid) = (to_pairs(&case.marks()), self.keep(case.grid().clone()));
+            json!({ "answer": answer, "grid": grid, "marks": marks, "ask": ask, "options": options })
+        });
+        Ok(Reply::new(cases.collect::<Vec<_>>()))
+    }
+}
+
+/// The rules that differ from the default ones.
+fn options_of(rules: &Rules) -> Value {
+    let (mut options, defaults) = (json!(rules), json!(Rules::new()));
+    if let Some(options) = options.as_object_mut() {
+        options.retain(|name, value| defaults[name] != *value);
+    }
+    options
+}
+
+fn read_options(mut options: Options) -> Result<ReadOptions, Failure> {
+    let mut how = ReadOptions::new();
+    how = options.parse(how, "format", ReadOptions::format)?;
+    how = options.parse(how, "legend", ReadOptions::legend)?;
+    how = options.apply(how, "skip_lines", ReadOptions::skip_lines)?;
+    how = options.apply(how, "skip_columns", ReadOptions::skip_columns)?;
+    how = options.parse(how, "decimal", ReadOptions::decimal)?;
+    how = options.apply(how, "threshold", ReadOptions::threshold)?;
+    how = options.apply(how, "invert", ReadOptions::invert)?;
+    how = options.apply(how, "grey_cost", ReadOptions::grey_cost)?;
+    how = options.parse(how, "unknown", ReadOptions::unknown)?;
+    how = options
+        .apply(how, "layer", |how, names: Vec<String>| names.into_iter().fold(how, ReadOptions::layer))?;
+    how = options.apply(how, "wall_property", |how, name: String| ReadOptions::wall_property(how, name))?;
+    how = options.apply(how, "cost_property", |how, name: String| ReadOptions::cost_property(how, name))?;
+    options.finish("a map file").map(|()| how)
+}
