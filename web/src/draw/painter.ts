@@ -1,0 +1,137 @@
+// Draws a whole frame, for the screen or for a PNG.
+
+import type { Cell } from 'wallbreak';
+import type { Document } from '../model/document';
+import { marksInForce, type Mark, type Question } from '../model/question';
+import { isOpen, partsOf } from '../model/terrain';
+import type { Answer, Heat } from '../search/answers';
+import { drawJunctions, drawTree, drawWalk } from './answer';
+import { Bitmap, paintHeat, TerrainBitmap } from './bitmap';
+import type { Camera } from './camera';
+import { drawNumbers, drawTextures } from './cells';
+import type { Theme } from './colors';
+import { circle, fill, font, inView, line, stroke, type Pen } from './pen';
+
+export interface Frame {
+  theme: Theme;
+  answer?: Answer;
+  /** The ticks of a route that have been played, or the cost that a wave has reached. */
+  position?: number;
+  /** Whether ticks pass too fast to dim the map at night, which would then flash. */
+  hurried?: boolean;
+  cursor?: { cell: Cell; size: number };
+}
+
+/** The tick of the move that is under way, or has just been made. */
+export function tickAt(position: number, question: Question): number {
+  return (question.options.start_tick ?? 0) + Math.max(Math.ceil(position) - 1, 0);
+}
+
+export class Painter {
+  #terrain?: TerrainBitmap;
+  #heat?: { bitmap: Bitmap; heat: Heat; wave: number; terrain: TerrainBitmap };
+
+  constructor(private readonly doc: Document) {
+    doc.listen((painted) => {
+      if (this.#terrain?.sheet === doc.scene.sheet) this.#terrain.repaint(painted);
+      else this.#terrain = undefined;
+    });
+  }
+
+  terrain(theme: Theme): TerrainBitmap {
+    if (this.#terrain?.theme !== theme) this.#terrain = new TerrainBitmap(this.doc.scene.sheet, theme);
+    return this.#terrain;
+  }
+
+  draw(
+    context: CanvasRenderingContext2D,
+    camera: Camera,
+    { theme, answer, position, hurried, cursor }: Frame,
+  ): void {
+    const { sheet, question } = this.doc.scene;
+    const pen = { context, camera, sheet, theme };
+    const terrain = this.terrain(theme);
+    const heat = answer?.heat && this.#heatBitmap(answer.heat, position ?? Infinity, terrain);
+    const tick = answer?.route && position !== undefined ? tickAt(position, question) : undefined;
+    const bounds = [camera.x, camera.y, sheet.cols * camera.scale, sheet.rows * camera.scale] as const;
+
+    context.fillStyle = theme.ground;
+    context.fillRect(0, 0, camera.width, camera.height);
+    context.imageSmoothingEnabled = camera.scale * context.getTransform().a < 2;
+    for (const bitmap of heat ? [terrain, heat] : [terrain]) context.drawImage(bitmap.canvas, ...bounds);
+    context.lineCap = 'butt';
+    // Under a field's numbers, full mortar lines would be in the way.
+    drawTextures(heat ? { ...pen, theme: { ...theme, mortar: '#ffffff2a' } } : pen, tick);
+    drawNumbers(pen, (index) => {
+      if (answer?.heat)
+        return heat?.pixels[index] ? [answer.heat.costs[index], heat.pixels[index]] : undefined;
+      const { kind, cost, hardness } = partsOf(sheet.at(index));
+      if (kind === 'floor') return cost === sheet.floor ? undefined : [cost, terrain.pixels[index]];
+      return hardness > 1 ? [hardness, terrain.pixels[index]] : undefined;
+    });
+    const { break_when } = question.options;
+    if (tick !== undefined && break_when && !isOpen(break_when, tick) && !hurried) {
+      context.fillStyle = theme.night;
+      context.fillRect(...bounds);
+    }
+
+    context.lineCap = context.lineJoin = 'round';
+    if (answer?.route) drawWalk(pen, answer.route.walk, position);
+    if (answer?.tree && !heat) drawTree(pen, answer.tree.cells, question.options.outside ?? false);
+    if (answer?.junctions) drawJunctions(pen, answer.junctions);
+    for (const mark of marksInForce(question)) drawMarks(pen, mark, question[mark]);
+    if (cursor) drawCursor(pen, cursor.cell, cursor.size);
+  }
+
+  #heatBitmap(heat: Heat, wave: number, terrain: TerrainBitmap): Bitmap {
+    const kept = this.#heat;
+    if (kept?.heat === heat && kept.wave === wave && kept.terrain === terrain) return kept.bitmap;
+    const bitmap =
+      kept?.terrain === terrain ? kept.bitmap : new Bitmap(terrain.sheet.rows, terrain.sheet.cols);
+    paintHeat(bitmap, heat, wave, terrain);
+    this.#heat = { bitmap, heat, wave, terrain };
+    return bitmap;
+  }
+}
+
+export function markRadius(camera: Camera): number {
+  return Math.max(camera.scale * 0.42, 8);
+}
+
+function drawMarks(pen: Pen, mark: Mark, cells: readonly Cell[]): void {
+  const { context, camera, theme } = pen;
+  const radius = markRadius(camera);
+  font(pen, radius * 1.2, 700);
+  cells.forEach((cell, number) => {
+    const [x, y] = camera.centre(cell);
+    if (!inView(pen, x, y)) return;
+    const shape = new Path2D();
+    if (mark === 'block') {
+      for (const side of [-0.6, 0.6])
+        line(shape, x - side * radius, y - 0.6 * radius, x + side * radius, y + 0.6 * radius);
+      stroke(pen, shape, theme.casing, radius * 0.65);
+      stroke(pen, shape, theme.ink, radius * 0.35);
+      return;
+    }
+    if (mark === 'goals')
+      shape.roundRect(x - radius * 0.92, y - radius * 0.92, radius * 1.84, radius * 1.84, radius * 0.4);
+    else circle(x, y, radius, shape);
+    fill(pen, shape, mark === 'goals' ? theme.goal : theme.start, '#ffffff', Math.max(radius / 8, 1.5));
+    context.fillStyle = '#ffffff';
+    const letter = {
+      starts: 'S',
+      goals: 'E',
+      terminals: cells.length <= 26 ? String.fromCharCode(65 + number) : 'T',
+    };
+    context.fillText(letter[mark], x, y + radius * 0.08);
+  });
+}
+
+function drawCursor(pen: Pen, cell: Cell, size: number): void {
+  const [x, y] = pen.camera.centre(cell);
+  const side = Math.max(size * pen.camera.scale, 5);
+  const frame = new Path2D();
+  frame.rect(x - side / 2, y - side / 2, side, side);
+  stroke(pen, frame, pen.theme.casing, 4);
+  stroke(pen, frame, pen.theme.ink, 1.75);
+}

@@ -1,0 +1,88 @@
+// Everything that a pointer can do on the map, by keys.
+
+import type { Cell } from 'wallbreak';
+import type { App } from '../app';
+import { TOOLS } from './editor';
+
+const ARROWS: Partial<Record<string, Cell>> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
+export const ZOOM_STEP = 1.4;
+
+export function isTyping({ target }: Event): boolean {
+  return target instanceof Element && target.matches('textarea, input:is([type=text], [type=number])');
+}
+
+export function listenToKeys(app: App, canvas: HTMLCanvasElement): void {
+  const { camera, doc, editor } = app;
+
+  const cursor = (): Cell => {
+    const { sheet, question } = doc.scene;
+    const cell = editor.cursor ?? question[question.ask === 'connect' ? 'terminals' : 'starts'].at(0);
+    return cell && sheet.contains(cell) ? cell : [0, 0];
+  };
+
+  const move = ([down, right]: Cell, { shiftKey, ctrlKey, metaKey }: KeyboardEvent) => {
+    const [from, { rows, cols }, stride] = [cursor(), doc.scene.sheet, ctrlKey || metaKey ? 10 : 1];
+    const clamp = (at: number, size: number) => Math.min(Math.max(at, 0), size - 1);
+    const to = [clamp(from[0] + down * stride, rows), clamp(from[1] + right * stride, cols)] as const;
+    const draws = shiftKey && !editor.holding;
+    if (draws) editor.press(from);
+    editor.moveTo(to);
+    if (draws) editor.release();
+    editor.cursor = to;
+    camera.reveal(to);
+  };
+
+  /** Whether the key means something on the map. */
+  const act = (event: KeyboardEvent): boolean => {
+    const { key } = event;
+    const arrow = ARROWS[key];
+    if (event.altKey || (!arrow && (event.ctrlKey || event.metaKey))) return false;
+    if (arrow) move(arrow, event);
+    else if (key === ' ' || key === 'Enter') {
+      // The first press picks a mark up, and the second puts it down.
+      const picks = !editor.holding && editor.markNear(cursor());
+      if (!editor.holding) editor.press((editor.cursor = cursor()));
+      if (!picks) editor.release();
+    } else if (key === 'Delete' || key === 'Backspace') {
+      editor.press(cursor(), { erase: true });
+      editor.release();
+    } else if (key === 'Escape') editor.cancel();
+    else if (key === '+' || key === '=') camera.zoom(ZOOM_STEP);
+    else if (key === '-') camera.zoom(1 / ZOOM_STEP);
+    else if (key === '0') camera.fit();
+    else if (/^[1-9]$/.test(key)) editor.tool = TOOLS[Number(key) - 1];
+    else if (key === 'p') app.playback.toggle();
+    else return false;
+    return true;
+  };
+
+  canvas.addEventListener('keydown', (event) => {
+    if (!act(event)) return;
+    event.preventDefault();
+    app.refresh();
+  });
+  canvas.addEventListener('focus', () => {
+    if (canvas.matches(':focus-visible')) editor.cursor = cursor();
+    app.refresh();
+  });
+  canvas.addEventListener('blur', () => {
+    editor.release();
+    editor.cursor = undefined;
+    app.refresh();
+  });
+
+  document.addEventListener('keydown', (event) => {
+    const key = event.key.toLowerCase();
+    if (!(event.ctrlKey || event.metaKey) || !['z', 'y'].includes(key)) return;
+    if (isTyping(event) || document.querySelector('dialog[open]')) return;
+    event.preventDefault();
+    editor.release();
+    if (key === 'y' || event.shiftKey) doc.redo();
+    else doc.undo();
+  });
+}

@@ -1,0 +1,90 @@
+// Mouse, pen and touch on the map. One finger draws, and two pan and zoom.
+
+import type { App } from '../app';
+import { markRadius } from '../draw/painter';
+
+type Point = [x: number, y: number];
+
+const [MAIN_BUTTON, MIDDLE_BUTTON] = [0, 1];
+const FINGER_RADIUS = 18;
+
+export function listenToPointers(app: App, canvas: HTMLCanvasElement): void {
+  const { camera, editor } = app;
+  const down = new Map<number, Point>();
+  let panning = false;
+
+  const pointOf = (event: MouseEvent): Point => {
+    const { left, top } = canvas.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  };
+  const markAt = (event: PointerEvent) => {
+    const radius = event.pointerType === 'touch' ? FINGER_RADIUS : markRadius(camera);
+    return editor.markNear(camera.cellAt(...pointOf(event)), radius / camera.scale);
+  };
+  /** The middle of the pointers that are down, and how far they are spread. */
+  const pinch = () => {
+    const [a, b = a] = [...down.values()] as [Point, Point?];
+    return { x: (a[0] + b[0]) / 2, y: (a[1] + b[1]) / 2, spread: Math.hypot(a[0] - b[0], a[1] - b[1]) };
+  };
+
+  canvas.addEventListener('pointerdown', (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    down.set(event.pointerId, pointOf(event));
+    const held = markAt(event);
+    panning = down.size > 1 || event.button === MIDDLE_BUTTON || (editor.tool === 'pan' && !held);
+    if (panning) editor.cancel();
+    else editor.press(camera.cellAt(...pointOf(event)), { held, erase: event.button !== MAIN_BUTTON });
+    app.refresh();
+  });
+
+  canvas.addEventListener('pointermove', (event) => {
+    const cell = camera.cellAt(...pointOf(event));
+    if (down.has(event.pointerId)) {
+      const before = pinch();
+      down.set(event.pointerId, pointOf(event));
+      const after = pinch();
+      if (panning) {
+        camera.pan(after.x - before.x, after.y - before.y);
+        if (before.spread > 0) camera.zoom(after.spread / before.spread, after.x, after.y);
+      } else if (before.x !== after.x || before.y !== after.y) {
+        editor.moveTo(cell);
+      }
+    }
+    editor.cursor = event.pointerType !== 'touch' && app.doc.scene.sheet.contains(cell) ? cell : undefined;
+    const grabs = editor.tool === 'pan' || (down.size === 0 && markAt(event));
+    canvas.style.cursor = editor.holding || panning ? 'grabbing' : grabs ? 'grab' : '';
+    app.refresh();
+  });
+
+  for (const type of ['pointerup', 'pointercancel'] as const) {
+    canvas.addEventListener(type, (event) => {
+      if (!down.delete(event.pointerId)) return;
+      if (type === 'pointerup') editor.release();
+      else editor.cancel();
+      panning &&= down.size > 0;
+      app.refresh();
+    });
+  }
+
+  canvas.addEventListener('pointerleave', () => {
+    editor.cursor = undefined;
+    app.refresh();
+  });
+  canvas.addEventListener('contextmenu', (event) => {
+    event.preventDefault();
+  });
+  canvas.addEventListener(
+    'wheel',
+    (event) => {
+      event.preventDefault();
+      const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+      // A pinch on a touchpad arrives as a slow wheel with Ctrl held.
+      camera.zoom(
+        Math.exp(-Math.max(-0.4, Math.min(pixels * (event.ctrlKey ? 0.01 : 0.002), 0.4))),
+        ...pointOf(event),
+      );
+      app.refresh();
+    },
+    { passive: false },
+  );
+}

@@ -1,0 +1,235 @@
+// What is asked of the map, and the table of options behind the controls, the links and the snippets.
+
+import type { Cell, FieldOptions, RouteOptions } from 'wallbreak';
+
+export const ASKS = ['route', 'field', 'connect'] as const;
+export type Ask = (typeof ASKS)[number];
+
+export const MARKS = ['starts', 'goals', 'terminals', 'block'] as const;
+export type Mark = (typeof MARKS)[number];
+
+export type Options = Readonly<Omit<RouteOptions & FieldOptions, 'block'>>;
+export type OptionName = keyof Options;
+export type OptionValue = Options[OptionName];
+
+/** It keeps the marks and options of all three kinds of question, so that none is lost in a switch. */
+export interface Question extends Readonly<Record<Mark, readonly Cell[]>> {
+  readonly ask: Ask;
+  readonly options: Options;
+}
+
+export function question(parts: Partial<Question>): Question {
+  return { ask: 'route', starts: [], goals: [], terminals: [], block: [], options: {}, ...parts };
+}
+
+export type Control =
+  | { kind: 'switch' }
+  | { kind: 'number' | 'count' | 'pattern'; unset: string }
+  | { kind: 'pair'; parts: [string, string]; usual: [number, number] }
+  | { kind: 'choice'; choices: readonly string[]; unset: string };
+
+export const GROUPS = ['Breaking and time', 'Moves', 'Ends'] as const;
+
+export interface Option {
+  group: (typeof GROUPS)[number];
+  label: string;
+  hint: string;
+  control: Control;
+  /** Routes and fields, if left out. */
+  asks?: readonly Ask[];
+  /** Whether it belongs to the query in Rust, and not to the rules. */
+  ofQuery?: true;
+}
+
+const [breaking, moves, ends] = GROUPS;
+const onOff = { kind: 'switch' } as const;
+const number = (unset: string) => ({ kind: 'number', unset }) as const;
+
+/** The type makes an option that the package gains a compile error here, until it has a control. */
+export const OPTIONS: Record<OptionName, Option> = {
+  breaks: {
+    group: breaking,
+    label: 'Most breaks',
+    hint: 'At most this many breaks. A wall uses its hardness.',
+    control: { kind: 'count', unset: 'unset' },
+  },
+  break_cost: {
+    group: breaking,
+    label: 'Break cost',
+    hint: 'Allows breaking, at this cost on top of the move.',
+    control: number('unset'),
+    asks: ASKS,
+  },
+  break_when: {
+    group: breaking,
+    label: 'Break when',
+    hint: 'Walls break only at ticks where the pattern has a 1. Day and night is 10.',
+    control: { kind: 'pattern', unset: 'any tick' },
+  },
+  wait_cost: {
+    group: breaking,
+    label: 'Wait cost',
+    hint: 'The cost of standing still for a tick, where a pattern or a gate is in force.',
+    control: number('1'),
+  },
+  fewest_breaks: {
+    group: breaking,
+    label: 'Fewest breaks first',
+    hint: 'Fewest breaks first, then least cost.',
+    control: onOff,
+  },
+  tradeoff: {
+    group: breaking,
+    label: 'Chart cost against breaks',
+    hint: 'Allows breaking, and finds the least cost for each number of breaks.',
+    control: onOff,
+    asks: ['route'],
+  },
+  diagonal: {
+    group: moves,
+    label: 'Diagonals',
+    hint: 'Both side cells must be floor (strict), one of them (cut), or none (squeeze).',
+    control: { kind: 'choice', unset: 'never', choices: ['strict', 'cut', 'squeeze'] },
+  },
+  ride_walls: {
+    group: moves,
+    label: 'Ride walls',
+    hint: 'A move is free when both its cells are beside a wall or solid.',
+    control: onOff,
+  },
+  turn_cost: {
+    group: moves,
+    label: 'Turn cost',
+    hint: 'Added whenever the direction changes.',
+    control: number('0'),
+  },
+  radius: {
+    group: moves,
+    label: 'Radius',
+    hint: 'Floor this near to a wall or solid becomes solid.',
+    control: number('none'),
+  },
+  avoid_walls: {
+    group: moves,
+    label: 'Avoid walls',
+    hint: 'Floor within the reach of a wall costs more, by up to this cost.',
+    control: { kind: 'pair', parts: ['reach', 'cost'], usual: [3, 1] },
+  },
+  diagonal_cost: {
+    group: moves,
+    label: 'Diagonal length',
+    hint: 'The length of a diagonal move.',
+    control: number('√2'),
+  },
+  cell_size: {
+    group: moves,
+    label: 'Cell size',
+    hint: 'Lengths, radii and reaches are in these units.',
+    control: { kind: 'pair', parts: ['height', 'width'], usual: [1, 1] },
+  },
+  step_cost: {
+    group: moves,
+    label: 'A move pays',
+    hint: 'The cost of the cell entered, or the mean of its two cells.',
+    control: { kind: 'choice', unset: 'entered', choices: ['mean'] },
+  },
+  toward: {
+    group: ends,
+    label: 'Toward the goals',
+    hint: 'Gives each cell the cost of a route from it to the nearest goal.',
+    control: onOff,
+    asks: ['field'],
+    ofQuery: true,
+  },
+  outside: {
+    group: ends,
+    label: 'The outside too',
+    hint: "Makes the map's edge a goal, or the ground all round it a terminal.",
+    control: onOff,
+    asks: ASKS,
+    ofQuery: true,
+  },
+  within: {
+    group: ends,
+    label: 'End within',
+    hint: 'Ends on any cell within this distance of a goal.',
+    control: number('0'),
+    asks: ['route'],
+    ofQuery: true,
+  },
+  closest: {
+    group: ends,
+    label: 'Else get closest',
+    hint: 'Where no goal can be reached, ends as near to one as it can.',
+    control: onOff,
+    asks: ['route'],
+    ofQuery: true,
+  },
+  max_cost: {
+    group: ends,
+    label: 'Most cost',
+    hint: 'Considers only routes that cost at most this much.',
+    control: number('no limit'),
+    ofQuery: true,
+  },
+  start_tick: {
+    group: ends,
+    label: 'Start tick',
+    hint: 'The tick of the first move.',
+    control: { kind: 'count', unset: '0' },
+    ofQuery: true,
+  },
+  heading: {
+    group: ends,
+    label: 'Heading',
+    hint: 'The direction of the move before the first.',
+    control: { kind: 'choice', unset: 'none', choices: ['n', 'ne', 'e', 'se', 's', 'sw', 'w', 'nw'] },
+    ofQuery: true,
+  },
+};
+
+export const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
+
+export function applies(name: OptionName, { ask, options }: Question): boolean {
+  // A field has goals or a start, never both.
+  if (ask === 'field' && name === (options.toward ? 'heading' : 'outside')) return false;
+  return (OPTIONS[name].asks ?? ['route', 'field']).includes(ask);
+}
+
+/** The options that are set and bear on the question, in the table's order. */
+export function optionsInForce(asked: Question): [OptionName, NonNullable<OptionValue>][] {
+  return OPTION_NAMES.flatMap((name) => {
+    const value = asked.options[name];
+    return value === undefined || value === false || !applies(name, asked)
+      ? []
+      : [[name, value] as [OptionName, typeof value]];
+  });
+}
+
+/** The marks that bear on the question. */
+export function marksInForce({ ask, options }: Question): Mark[] {
+  if (ask === 'connect') return ['terminals'];
+  return ask === 'route' ? ['starts', 'goals', 'block'] : [options.toward ? 'goals' : 'starts', 'block'];
+}
+
+/** A kind of mark that the question needs and lacks. */
+export function missingMark(asked: Question): Mark | undefined {
+  const optional = (mark: Mark) => mark === 'block' || (mark === 'goals' && asked.options.outside);
+  return marksInForce(asked).find((mark) => asked[mark].length === 0 && !optional(mark));
+}
+
+/** Switches the kind of question. Marks of the other kind stand in where the new one has none. */
+export function switchTo(ask: Ask, asked: Question): Question {
+  const { starts, goals, terminals } = asked;
+  if (ask === 'connect')
+    return { ...asked, ask, terminals: terminals.length ? terminals : [...starts, ...goals] };
+  if (starts.length + goals.length > 0) return { ...asked, ask };
+  return { ...asked, ask, starts: terminals.slice(0, 1), goals: terminals.slice(1) };
+}
+
+/** A point of a route's chart, or a layer of a field, is the same question with another budget. */
+export function narrowed(asked: Question, breaks?: number): Question {
+  if (breaks === undefined || asked.ask === 'connect') return asked;
+  const point = asked.ask === 'route' ? { fewest_breaks: false, tradeoff: false } : {};
+  return { ...asked, options: { ...asked.options, ...point, breaks } };
+}

@@ -1,0 +1,96 @@
+// The kind of question, and its answer in figures.
+
+import type { App } from '../app';
+import { ASKS, missingMark, switchTo, type Mark } from '../model/question';
+import { formatCost } from '../model/terrain';
+import type { Result } from '../search/searcher';
+import { button, byId, h, replace, sentence, setPressed } from './dom';
+
+const ASK_LABELS = {
+  route: ['Route', 'The cheapest way from a start to a goal'],
+  field: ['Field', "Every cell's least cost"],
+  connect: ['Connect', 'The cheapest set of cells that joins the terminals'],
+};
+
+const MISSING: Record<Mark, string> = {
+  starts: 'Choose the Start tool and place a start on the map.',
+  goals: 'Choose the Goal tool and place a goal on the map.',
+  terminals: 'Choose the Terminal tool and place a few on the map.',
+  block: '',
+};
+
+function figures(...items: [name: string, value: number][]): HTMLElement {
+  const figure = ([name, value]: [string, number]) =>
+    h('div', {}, h('dt', {}, name), h('dd', { 'data-figure': name, title: value }, formatCost(value)));
+  return h('dl', {}, ...items.map(figure));
+}
+
+function note(text: string, heading?: string): HTMLElement {
+  return h('p', { class: 'note' }, heading && h('strong', {}, heading), text);
+}
+
+function summary({ scene, answer, error, focus }: Result): HTMLElement[] {
+  if (error) return [h('p', { class: 'error' }, sentence(error))];
+  const { route, tree, heat } = answer ?? {};
+  if (route) {
+    const why = sentence(route.obstacle ?? 'there is none');
+    if (route.status === 'unreachable') return [note(why, 'No route')];
+    const shown = figures(['cost', route.cost], ['breaks', route.breaks], ['cells', route.walk.cells.length]);
+    return route.status === 'partial' ? [shown, note(`As close as it gets. ${why}`)] : [shown];
+  }
+  if (tree) {
+    if (tree.status === 'unreachable')
+      return [note('Nothing joins all the terminals. A break cost lets a tree take walls.', 'No tree')];
+    const shown = figures(
+      ['cost', tree.cost],
+      ['terminals', scene.question.terminals.length],
+      ['cells', tree.cells.length],
+    );
+    return tree.optimal
+      ? [shown]
+      : [
+          shown,
+          note(`Not proven to be the cheapest, but no tree costs less than ${formatCost(tree.lower_bound)}.`),
+        ];
+  }
+  if (heat) {
+    const shown = figures(['farthest', heat.top], ['reached', heat.reached]);
+    return focus === undefined ? [shown] : [shown, note(`With the breaks held to ${focus}.`)];
+  }
+  return [note(MISSING[missingMark(scene.question) ?? 'block'])];
+}
+
+export function mountAnswer(app: App): void {
+  const { doc, searcher } = app;
+  const tabs = ASKS.map((ask) => {
+    const choose = () => {
+      if (ask === doc.scene.question.ask) return;
+      doc.finish();
+      doc.ask(switchTo(ask, doc.scene.question));
+      doc.finish();
+    };
+    return button({ title: ASK_LABELS[ask][1] }, choose, ASK_LABELS[ask][0]);
+  });
+  const [body, footer] = [h('div', { id: 'figures', role: 'status' }), h('p', { class: 'search' })];
+  const panel = byId('answer');
+  panel.append(h('div', { class: 'tabs', role: 'group', 'aria-label': 'Question' }, ...tabs), body, footer);
+
+  app.watch(
+    () => [doc.scene, searcher.result, searcher.busy],
+    () => {
+      ASKS.forEach((ask, at) => {
+        setPressed(tabs[at], ask === doc.scene.question.ask);
+      });
+      panel.ariaBusy = String(searcher.busy || searcher.result?.scene !== doc.scene);
+    },
+  );
+  app.watch(
+    () => [searcher.result],
+    () => {
+      const { result } = searcher;
+      replace(body, ...(result ? summary(result) : [note('Searching…')]));
+      const time = (milliseconds: number) => (milliseconds < 1 ? 'under 1' : Math.round(milliseconds));
+      replace(footer, result?.answer && `${result.answer.search} · ${time(result.answer.milliseconds)} ms`);
+    },
+  );
+}

@@ -1,0 +1,42 @@
+// How to work the page.
+
+import { dialog, h, iconButton } from './dom';
+
+const CONTROLS = {
+  'Mouse and touch': [
+    ['Drag', 'Paint, or move the mark under the pointer'],
+    ['Right button', 'Erase a cell or a mark'],
+    ['Wheel, pinch', 'Zoom'],
+    ['Middle button, two fingers', 'Pan'],
+  ],
+  'Keys, on the map': [
+    ['Arrows', 'Move the cursor; with Ctrl, by ten cells'],
+    ['Shift + arrows', 'Paint, or carry a mark, on the way'],
+    ['Space', 'Use the tool, or pick a mark up and put it down'],
+    ['Delete', 'Erase a cell or a mark'],
+    ['1 to 9', 'Choose a tool'],
+    ['+, −, 0', 'Zoom in, zoom out, fit'],
+    ['P', 'Play or pause'],
+  ],
+  'Keys, anywhere': [
+    ['Ctrl + Z, Ctrl + Y', 'Undo, redo'],
+    ['Ctrl + V', 'Open a judge input or a map'],
+  ],
+};
+
+export function helpButton(): HTMLElement {
+  const sections = Object.entries(CONTROLS).flatMap(([title, rows]) => [
+    h('h3', {}, title),
+    h(
+      'dl',
+      { class: 'controls' },
+      ...rows.flatMap(([keys, effect]) => [h('dt', {}, keys), h('dd', {}, effect)]),
+    ),
+  ]);
+  const box = dialog(
+    'Controls',
+    ...sections,
+    h('p', { class: 'hint' }, 'Everything runs in this browser. Nothing is sent anywhere.'),
+  );
+  return iconButton('help', 'Controls', box.showModal.bind(box));
+}

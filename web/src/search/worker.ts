@@ -1,0 +1,96 @@
+// Everything that runs the engine, away from the thread that draws.
+
+import { Grid, init, judge, WallbreakError } from 'wallbreak';
+import type { Cells, Marks, Problem, ReadOptions, Terrain } from 'wallbreak';
+import type { Question } from '../model/question';
+import { checkSize } from '../model/sheet';
+import { answer, layers } from './answers';
+
+let kept: Grid | undefined;
+
+function grid(): Grid {
+  if (!kept) throw new Error('the worker has no map');
+  return kept;
+}
+
+function drawable(read: Grid) {
+  checkSize(read.rows, read.cols);
+  return { cells: read.toCells(), marks: read.marks, notes: read.notes };
+}
+
+const tasks = {
+  load(cells: Cells) {
+    kept?.free();
+    kept = undefined;
+    kept = Grid.fromCells(cells);
+  },
+  answer(strokes: Map<Terrain, number[]>, question: Question, focus?: number) {
+    const { cols } = grid();
+    for (const [terrain, indices] of strokes) {
+      grid().set(
+        indices.map((index) => [Math.floor(index / cols), index % cols] as const),
+        terrain,
+      );
+    }
+    return answer(grid(), question, focus);
+  },
+  layers: (question: Question) => layers(grid(), question),
+  read: (content: string | Uint8Array, options: ReadOptions) => drawable(Grid.read(content, options)),
+  /** Every case's answer, and the map of one: or why it cannot be drawn. */
+  judge(problem: Problem, input: string | Uint8Array, shown: number) {
+    const cases = judge(problem, input);
+    const answers = cases.map((solved) => solved.answer);
+    const chosen = cases.at(shown);
+    try {
+      return {
+        answers,
+        map: chosen && { ...drawable(chosen.grid), ask: chosen.ask, options: chosen.options },
+      };
+    } catch (error) {
+      return { answers, note: (error as Error).message };
+    }
+  },
+  text(cells: Cells, marks: Partial<Marks>) {
+    return Grid.fromCells(cells).toText(marks);
+  },
+};
+
+export type Tasks = typeof tasks;
+
+export interface Request {
+  module: WebAssembly.Module;
+  name: keyof Tasks;
+  args: unknown[];
+}
+
+export type Reply =
+  | { value: unknown }
+  /** After a `crash` the engine's memory cannot be trusted, and the worker is replaced. */
+  | { message: string; line?: number; column?: number; crash: boolean };
+
+function buffersIn(value: unknown): Transferable[] {
+  if (ArrayBuffer.isView(value)) return [value.buffer];
+  return typeof value === 'object' && value ? Object.values(value).flatMap(buffersIn) : [];
+}
+
+async function reply({ module, name, args }: Request): Promise<Reply> {
+  try {
+    await init(module);
+    return { value: (tasks[name] as (...args: unknown[]) => unknown)(...args) };
+  } catch (error) {
+    const { line, column } = error instanceof WallbreakError ? error : ({} as Partial<WallbreakError>);
+    const crash = error instanceof WebAssembly.RuntimeError;
+    const { message } = error as Error;
+    return {
+      message: crash ? `the engine stopped (${message}), most likely for want of memory` : message,
+      line,
+      column,
+      crash,
+    };
+  }
+}
+
+self.onmessage = async ({ data }: MessageEvent<Request>) => {
+  const sent = await reply(data);
+  self.postMessage(sent, { transfer: [...new Set(buffersIn(sent))] });
+};

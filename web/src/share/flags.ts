@@ -1,0 +1,46 @@
+// The command line's flags for reading a map, as the engine's messages name them.
+
+import type { ReadOptions } from 'wallbreak';
+
+const KINDS: Record<
+  Exclude<keyof ReadOptions, 'name' | 'companions'>,
+  'text' | 'number' | 'switch' | 'list'
+> = {
+  format: 'text',
+  legend: 'text',
+  skip_lines: 'number',
+  skip_columns: 'number',
+  decimal: 'text',
+  threshold: 'number',
+  invert: 'switch',
+  grey_cost: 'switch',
+  unknown: 'text',
+  layer: 'list',
+  wall_property: 'text',
+  cost_property: 'text',
+};
+
+export function toFlag(name: string): string {
+  return `--${name.replaceAll('_', '-')}`;
+}
+
+export function parseFlags(line: string): ReadOptions {
+  const quoted = /'[^']*'|"[^"]*"/g;
+  const words = (line.match(/(?:'[^']*'|"[^"]*"|\S)+/g) ?? []).flatMap(
+    (word) => /^(--[a-z-]+)=(.*)$/.exec(word)?.slice(1) ?? [word],
+  );
+  const names = Object.keys(KINDS) as (keyof typeof KINDS)[];
+  const options: Record<string, unknown> = {};
+  for (let word = words.shift(); word !== undefined; word = words.shift()) {
+    const name = names.find((name) => toFlag(name) === word);
+    if (!name)
+      throw new Error(`${word} is no flag for reading a map; they are ${names.map(toFlag).join(', ')}`);
+    const kind = KINDS[name];
+    const value = kind === 'switch' || words.shift()?.replace(quoted, (text) => text.slice(1, -1));
+    if (value === undefined) throw new Error(`${word} needs a value`);
+    if (kind === 'number' && Number.isNaN(Number(value))) throw new Error(`${word} needs a number`);
+    if (kind === 'list') options[name] = [...((options[name] ?? []) as unknown[]), value];
+    else options[name] = kind === 'number' ? Number(value) : value;
+  }
+  return options;
+}

@@ -1,0 +1,209 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { deflateSync } from 'node:zlib';
+import { OPTION_NAMES, OPTIONS } from '../src/model/question';
+import { expect, shell, test, type Playground } from './playground';
+
+const MAP = 'S..#....\n.3.H..~.\n...#.##.\n*..D...E\n';
+const LEGEND = "--legend 'H=wall:2,D=gate:001,~=2.5'";
+
+/** Between them, these set every option. */
+const QUESTIONS: [ask: string, options: Record<string, string | true>][] = [
+  [
+    'Route',
+    {
+      'Most breaks': '2',
+      'Break cost': '0.5',
+      'Break when': '10',
+      'Wait cost': '2',
+      'Start tick': '1',
+      'Chart cost against breaks': true,
+      Diagonals: 'cut',
+      'Diagonal length': '1.5',
+    },
+  ],
+  [
+    'Route',
+    {
+      'Fewest breaks first': true,
+      'Ride walls': true,
+      'Turn cost': '1',
+      Heading: 'w',
+      'End within': '1',
+      'Else get closest': true,
+      'Most cost': '40',
+    },
+  ],
+  [
+    'Route',
+    {
+      Radius: '0.5',
+      'Avoid walls: reach': '2',
+      'Avoid walls: cost': '4',
+      'Cell size: height': '2',
+      'A move pays': 'mean',
+    },
+  ],
+  ['Field', { 'Most breaks': '1' }],
+  ['Field', { 'Toward the goals': true, 'The outside too': true }],
+];
+
+function farthest(output: string): number {
+  return Math.max(...(output.match(/\d+(\.\d*)?/g) ?? []).map(Number));
+}
+
+async function figure(app: Playground, ask: string): Promise<number> {
+  return Number(await app.figure(ask === 'Field' ? 'farthest' : 'cost').getAttribute('title'));
+}
+
+test("the copied command, Python and Rust give the page's answer", async ({ app }, { outputDir }) => {
+  const cases: { ask: string; expected: number; Command: string; Python: string; Rust: string }[] = [];
+  const record = async (ask: string) =>
+    cases.push({ ask, expected: await figure(app, ask), ...(await app.snippets()) });
+  for (const [ask, options] of QUESTIONS) {
+    await app.open(MAP, { flags: LEGEND });
+    await app.button(ask).click();
+    await app.set(options);
+    await record(ask);
+  }
+  await app.open('1\n3 5\n**#**\n*$#$*\n*****\n');
+  await record('Connect');
+  await app.open('.....\n.....\n..S..\n.....\n....E');
+  await app.button('Block').click();
+  await app.drag((await app.places(5, 5))([1, 2]));
+  await app.set({ 'The outside too': true });
+  await record('Route');
+  for (const name of OPTION_NAMES)
+    expect(
+      cases.some(({ Command }) => Command.includes(name.replaceAll('_', '-'))),
+      OPTIONS[name].label,
+    ).toBe(true);
+
+  const python = process.env.WALLBREAK_PYTHON;
+  for (const { ask, expected, Command, Python } of cases) {
+    const output = shell(ask === 'Field' ? Command : Command.replace(' - ', ' - --json '));
+    expect(ask === 'Field' ? farthest(output) : (JSON.parse(output) as { cost: number }).cost, Command).toBe(
+      expected,
+    );
+    if (python)
+      expect(farthest(execFileSync(python, ['-c', Python], { encoding: 'utf8' })), Python).toBeCloseTo(
+        expected,
+        6,
+      );
+  }
+
+  // One program holds them all. It shares the workspace's build folder and lock file, so little is compiled.
+  test.setTimeout(600_000);
+  const root = resolve('..');
+  const crates = ['wallbreak', 'wallbreak-formats'].map(
+    (name) => `${name} = { path = '${root}/crates/${name}', default-features = false }`,
+  );
+  const modules = cases.map(
+    ({ Rust }, at) => `mod case${at} {\n${Rust.replace('fn main', 'pub fn main')}}\n`,
+  );
+  mkdirSync(`${outputDir}/src`, { recursive: true });
+  writeFileSync(`${outputDir}/Cargo.lock`, readFileSync(`${root}/Cargo.lock`));
+  writeFileSync(
+    `${outputDir}/Cargo.toml`,
+    `[workspace]\n[package]\nname = "snippets"\nedition = "2024"\n[profile.dev]\ndebug = false\n[dependencies]\n${crates.join('\n')}\n`,
+  );
+  writeFileSync(
+    `${outputDir}/src/main.rs`,
+    `#![deny(warnings)]\n${modules.join('')}fn main() {${cases.map((_, at) => `case${at}::main().unwrap();`).join('')}}`,
+  );
+  const printed = shell(
+    `CARGO_TARGET_DIR=\${CARGO_TARGET_DIR:-'${root}/target'} cargo run --quiet`,
+    '',
+    outputDir,
+  );
+  expect(printed.trim().split('\n').map(farthest)).toEqual(cases.map(({ expected }) => expected));
+});
+
+test('a large map is exported as a file that its command reads, and as a PNG', async ({ app, page }, {
+  outputDir,
+}) => {
+  await page.getByLabel('Size of a generated map').selectOption('201 × 301');
+  await app.button('Hills').click();
+  await app.settle();
+  await app.button('Export').click();
+  for (const name of ['Text map', 'PNG']) {
+    const [download] = await Promise.all([page.waitForEvent('download'), app.button(name).click()]);
+    await download.saveAs(`${outputDir}/${download.suggestedFilename()}`);
+  }
+  const answer = shell(`${(await app.copied('Copy')).trim()} --json`, '', outputDir);
+  expect((JSON.parse(answer) as { cost: number }).cost).toBe(await figure(app, 'Route'));
+  const png = readFileSync(`${outputDir}/wallbreak.png`);
+  expect([png.toString('ascii', 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([
+    'PNG',
+    301 * 4 + 48,
+    201 * 4 + 48,
+  ]);
+});
+
+test('a link brings back the map and the rules, and so does a reload', async ({ app, page }) => {
+  // More than 128 kinds of cell, so that an entry takes two bytes.
+  const costs = Array.from({ length: 140 }, (_, at) => at + 0.5).join(',');
+  await app.open(`S,H,D,#,*,${'.,'.repeat(134)}E\n${costs}\n`, { flags: LEGEND });
+  await app.set({ ...QUESTIONS[0][1], 'Avoid walls: reach': '2' });
+  const [before, link] = [await app.snippets(), await app.copied('Copy link')];
+  expect(link).toContain('#1.');
+  await expect(page).toHaveURL(link);
+  await page.reload();
+  await expect(page.getByLabel('Diagonals')).toHaveValue('cut');
+  expect(await app.snippets()).toEqual(before);
+});
+
+test('links of version 1 keep their meaning', async ({ app, page, site }) => {
+  const links = JSON.parse(readFileSync('tests/fixtures/links-v1.json', 'utf8')) as {
+    fragment: string;
+    ask: string;
+    answer: number;
+    command: string;
+  }[];
+  expect(links.length).toBeGreaterThan(0);
+  for (const { fragment, ask, answer, command } of links) {
+    await page.goto(site + fragment);
+    await expect.poll(() => figure(app, ask)).toBe(answer);
+    await app.button('Export').click();
+    expect(await app.copied('Copy')).toBe(command);
+    await page.keyboard.press('Escape');
+  }
+});
+
+test('a damaged link, or one from a later release, is refused', async ({ app, page, site }) => {
+  const sound = {
+    rows: 1,
+    cols: 2,
+    floor: 1,
+    palette: [7],
+    ask: 'route',
+    starts: [[0, 0]],
+    goals: [[0, 1]],
+    terminals: [],
+    block: [],
+    options: {},
+  };
+  const link = (changes: object, cells = '\0\0') =>
+    `#1.${deflateSync(`${JSON.stringify({ ...sound, ...changes })}\n${cells}`).toString('base64url')}`;
+  await page.goto(site + link({}));
+  await expect(app.figure('cost')).toHaveText('7');
+  const damaged = [
+    '#1.<b>bold</b>',
+    link({}).slice(0, -9),
+    link({}, '\0'),
+    link({}, '\0\x01'),
+    link({ rows: 1e9, cols: 1e9 }),
+    link({ palette: ['gate:<b>'] }),
+    link({ goals: [[0, 2]] }),
+    link({ options: { diagonal: 'cut; echo' } }),
+    link({ options: { colour: 1 } }),
+  ];
+  for (const fragment of damaged) {
+    await page.goto(`${site}#2.x`);
+    await expect(page.locator('#toast')).toContainText('format version 2');
+    await page.goto(site + fragment);
+    await expect(page.locator('#toast')).toContainText('damaged');
+  }
+  await expect(app.figure('cost')).toHaveText('7');
+});
