@@ -110,7 +110,7 @@ def with_fault(value):
     [
         ({}, TypeError, "needs cost="),
         ({"cost": with_fault(np.nan)}, ValueError, "cost has nan at cell (333, 44)"),
-        ({"cost": with_fault(-1), "hardness": with_fault(1)}, ValueError, "cost has -1 at cell (333, 44)"),
+        ({"cost": with_fault(-1), "hardness": with_fault(1)}, ValueError, "cost has -1.0 at cell (333, 44)"),
         ({"cost": with_fault(-INF)}, ValueError, "cost has -inf at cell (333, 44)"),
         ({"walls": with_fault(2)}, ValueError, "walls has 2.0 at cell (333, 44)"),
         ({"walkable": with_fault(np.nan)}, ValueError, "walkable has nan at cell (333, 44)"),

@@ -157,9 +157,9 @@ def build(
 def _is_nodata(costs: NDArray[Any], nodata: float) -> NDArray[np.bool_]:
     if nodata != nodata:
         return np.asarray(np.isnan(costs))
-    # A plain Python number is compared in the array's own type, so a float32 raster matches its nodata.
+    # A float32 raster holds its nodata rounded to that type.
     with np.errstate(over="ignore"):
-        return np.asarray(costs == np.asarray(nodata).item())
+        return np.asarray(costs == (costs.dtype.type(nodata) if costs.dtype.kind == "f" else nodata))
 
 
 def _add_gates(grid: _core.Grid, layer: _Layer, pattern: str | None) -> None:

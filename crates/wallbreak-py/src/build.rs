@@ -44,7 +44,7 @@ impl Builder {
                 }
             };
             if let Err(Error::BadCost { cell, cost }) = pushed {
-                let found = cost.to_string().to_lowercase();
+                let found = format!("{cost:?}").to_lowercase();
                 return Err(bad_value(format!(
                     "cost has {found} at cell ({}, {}), but a cost is a number from 0 up, or inf for solid; \
                      nodata={found} would make such cells solid",
