@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use wallbreak::{Cell, Grid};
+use wallbreak::{Cell, Grid, Terrain};
+use wallbreak_formats::{Queries, ReadOptions};
 
 use crate::Result;
 
@@ -49,18 +50,18 @@ impl Map {
     }
 
     fn load(path: &Path) -> Result<Self> {
-        let text = fs::read_to_string(path)?;
-        let lines: Vec<_> = text.lines().skip(4).collect();
-        let open =
-            lines.iter().flat_map(|line| line.bytes()).map(|symbol| b".GS".contains(&symbol)).collect();
-        let mut queries = Vec::new();
-        for line in fs::read_to_string(path.with_extension("map.scen"))?.lines().skip(1) {
-            let numbers: Vec<usize> = line.split_whitespace().skip(4).take(4).flat_map(str::parse).collect();
-            if let [x, y, to_x, to_y] = numbers[..] {
-                queries.push((Cell::from_xy(x, y), Cell::from_xy(to_x, to_y)));
-            }
+        let grid = wallbreak_formats::Map::open(path, &ReadOptions::new())?.into_grid();
+        let scenario = Queries::open(path.with_extension("map.scen"))?;
+        scenario.check_fit(&grid)?;
+        let routes = scenario.pairs().iter().zip(scenario.lengths().unwrap_or_default());
+        let queries: Vec<_> =
+            routes.filter(|(_, length)| length.value().is_finite()).map(|(&pair, _)| pair).collect();
+        if queries.is_empty() {
+            return Err("its scenario has no route".into());
         }
+        let (rows, cols) = (grid.rows(), grid.cols());
+        let is_open = |at| grid.get(Cell::new(at / cols, at % cols)) == Some(Terrain::FLOOR);
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-        Ok(Self { name, rows: lines.len(), cols: lines.first().ok_or("no rows")?.len(), open, queries })
+        Ok(Self { name, rows, cols, open: (0..rows * cols).map(is_open).collect(), queries })
     }
 }
