@@ -1,0 +1,70 @@
+//! What a map of 10,000 × 10,000 cells costs in memory, and in the time of short questions.
+
+use std::fs;
+
+use wallbreak::{Cell, Diagonal, FieldQuery, Grid, GridBuilder, Query, Rules, Solver, Terrain};
+use wallbreak_bench::{Result, Row, best_of};
+
+const SIDE: usize = 10_000;
+const SMALL_SIDE: usize = 100;
+const MOST_BYTES_A_CELL: f64 = 16.0;
+
+/// Costs from 1 to 9. Every map starts with the same corner.
+fn grid(side: usize) -> Result<Grid> {
+    let mut builder = GridBuilder::new(side)?;
+    for row in 0..side {
+        let mut rng = fastrand::Rng::with_seed(row as u64);
+        builder.push_costs(&(0..side).map(|_| rng.u8(1..=9).into()).collect::<Vec<_>>(), None)?;
+    }
+    Ok(builder.build()?)
+}
+
+/// Must run before anything else, since it reads the peak memory of the whole process.
+pub fn run() -> Result<()> {
+    let mut huge = grid(SIDE)?;
+    for diagonal in [Diagonal::Never, Diagonal::Strict] {
+        let (seconds, field) = best_of(1, || huge.field(Cell::new(0, 0), &Rules::new().diagonal(diagonal)));
+        if field?.cost(Cell::new(SIDE - 1, SIDE - 1)).is_infinite() {
+            return Err("the huge field does not reach the far corner".into());
+        }
+        let Some(bytes) = peak_bytes().map(|bytes| bytes / (SIDE * SIDE) as f64) else { break };
+        eprintln!("huge field, diagonals {diagonal:?}: {seconds:.2} s, peak of {bytes:.2} bytes a cell");
+        if bytes >= MOST_BYTES_A_CELL {
+            return Err(format!("the huge field takes {MOST_BYTES_A_CELL} bytes a cell or more").into());
+        }
+    }
+    let jobs = ["ten-step route", "edit and ten-step route", "field to a cost of 30"];
+    let times = short_questions(&mut grid(SMALL_SIDE)?)?.into_iter().zip(short_questions(&mut huge)?);
+    for (job, (small, huge)) in jobs.iter().zip(times) {
+        let peer = format!("the same on {SMALL_SIDE} × {SMALL_SIDE}");
+        Row::new(&format!("huge map, costs 1 to 9: {job}"), "10000 × 10000", &peer, small, huge).print();
+    }
+    Ok(())
+}
+
+fn short_questions(grid: &mut Grid) -> Result<[f64; 3]> {
+    const RUNS: usize = 1000;
+    let (mut solver, rules) = (Solver::new(), Rules::new().diagonal(Diagonal::Strict));
+    let (start, mut cost) = (Cell::new(50, 45), 1.0);
+    let query = Query::new(start, Cell::new(50, 55));
+    let (route, found) = best_of(RUNS, || solver.route(grid, &rules, &query));
+    found?;
+    let (edit, found) = best_of(RUNS, || {
+        cost = 10.0 - cost;
+        grid.set(Cell::new(50, 50), Terrain::Floor(cost))?;
+        solver.route(grid, &rules, &query)
+    });
+    found?;
+    let query = FieldQuery::new([start]).max_cost(30.0);
+    let (field, found) =
+        best_of(RUNS, || solver.field(grid, &rules, &query).map(|field| solver.recycle(field)));
+    found?;
+    Ok([route, edit, field])
+}
+
+/// The most memory that this process has held, where the system tells.
+fn peak_bytes() -> Option<f64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes: f64 = status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
+    Some(kilobytes * 1024.0)
+}
