@@ -5,6 +5,9 @@ use fearless_simd::{Simd, SimdBase, f64x8, u8x64, u32x16};
 use crate::field::Cost;
 use crate::grid::Numbers;
 
+/// The rows of a tile.
+pub(super) const ROWS: usize = 16;
+
 /// A type in which tiles are settled.
 pub(super) trait Lane: Cost {
     /// The cells in a row of a tile.
@@ -82,8 +85,8 @@ fn convert<N: Copy + Default, V: SimdBase<S>, S: Simd>(
     lane: impl Fn(N) -> V::Element,
 ) {
     for (at, row) in rows.iter_mut().enumerate() {
-        let (start, last);
-        start = at * stride;
+        let start = at * stride;
+        let last;
         let run = match values.get(start..start + V::LEN) {
             Some(run) => run,
             None => {
@@ -91,7 +94,9 @@ fn convert<N: Copy + Default, V: SimdBase<S>, S: Simd>(
                 &last[..V::LEN]
             }
         };
-        row.as_mut_slice().iter_mut().zip(run).for_each(|(to, &value)| *to = lane(value));
+        for col in 0..V::LEN {
+            row[col] = lane(run[col]);
+        }
     }
 }
 

@@ -15,10 +15,12 @@ mod aim;
 mod cells;
 mod corridors;
 mod lanes;
+mod prices;
 mod relax;
 mod steps;
 mod tiles;
 mod trace;
+mod wave;
 
 use std::mem;
 

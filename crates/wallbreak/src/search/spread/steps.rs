@@ -8,7 +8,12 @@ use crate::rules::{Diagonal, StepCost};
 /// A step leads from a cell whose cost is known to the next one. Toward goals, that is against the move.
 pub(super) struct Steps<'a> {
     pub layers: &'a Layers,
-    pub diagonal: Diagonal,
+    /// 4 or 8.
+    pub ways: usize,
+    /// All ones if one side cell of floor lets a diagonal step pass, then if none is needed.
+    lenience: [u32; 2],
+    /// Whether every step into a cell is allowed, and costs the same.
+    pub depend_on_next_cell_alone: bool,
     /// The length of a step down, across and diagonally.
     pub lengths: [f64; 3],
     /// How much of the known cell's cost a step pays, and of the next cell's, for each unit of length.
@@ -44,7 +49,13 @@ impl<'a> Steps<'a> {
         let hardest = if board.census.hard_walls { u32::MAX.into() } else { 1.0 };
         Self {
             layers: board.layers(),
-            diagonal: rules.diagonal,
+            ways: rules.directions().len(),
+            lenience: [Diagonal::Cut, Diagonal::Squeeze]
+                .map(|rule| u32::MAX * u32::from(rules.diagonal == rule)),
+            depend_on_next_cell_alone: shares[0] == 0.0
+                && !(toward && break_price > 0.0)
+                && lengths == [down; 3]
+                && matches!(rules.diagonal, Diagonal::Never | Diagonal::Squeeze),
             lengths,
             shares,
             breaks,
@@ -57,30 +68,30 @@ impl<'a> Steps<'a> {
         }
     }
 
-    /// Whether every step into a cell is allowed, and costs the same.
-    pub fn depend_on_next_cell_alone(&self) -> bool {
-        self.shares[0] == 0.0
-            && !(self.toward && self.break_price > 0.0)
-            && self.lengths == [self.lengths[0]; 3]
-            && matches!(self.diagonal, Diagonal::Never | Diagonal::Squeeze)
+    /// What a step costs. The arithmetic is that of `Board::price`, so that sums agree bit for bit.
+    #[inline(always)]
+    pub fn price(&self, known: Cell, next: Cell, length: f64) -> f64 {
+        let (layers, entered) = (self.layers, if self.toward { known } else { next });
+        let breaks = if layers.walls.get(entered) { layers.hardness(entered) } else { 0 };
+        let rate = layers.cost(known) * self.shares[0] + layers.cost(next) * self.shares[1];
+        rate * length + f64::from(breaks) * self.break_price
     }
 
     /// Of the diagonal steps, one a bit, those that the corner rule allows given which side cells are floor.
     #[inline(always)]
-    pub fn clear_corners(&self, one_side: u64, other_side: u64) -> u64 {
-        match self.diagonal {
-            Diagonal::Never => 0,
-            Diagonal::Strict => one_side & other_side,
-            Diagonal::Cut => one_side | other_side,
-            Diagonal::Squeeze => u64::MAX,
-        }
+    pub fn clear_corners(&self, one_side: u32, other_side: u32) -> u32 {
+        one_side & other_side | (one_side | other_side) & self.lenience[0] | self.lenience[1]
     }
 }
 
-/// A plane's bits from a cell on the map, or next to it, rightward. Past the row's end they mean nothing.
+/// At least 25 of a plane's bits, rightward from the one that is `down` rows below `bit`, on the map or next to it.
 #[inline(always)]
-pub(super) fn bits_from(plane: &Plane, cell: Cell) -> u64 {
-    let bit = plane.bit_index(cell);
-    let pair = &plane.words()[bit / 64..bit / 64 + 2];
-    ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (bit % 64)) as u64
+pub(super) fn bits_from(plane: &Plane, bit: usize, down: usize) -> u32 {
+    let word = bit / 64 + down * plane.stride();
+    if cfg!(target_endian = "little") {
+        let (bytes, at) = (bytemuck::cast_slice(plane.words()), word * 8 + bit % 64 / 8);
+        return bytemuck::pod_read_unaligned::<u32>(&bytes[at..at + 4]) >> (bit % 8);
+    }
+    let pair = &plane.words()[word..word + 2];
+    ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (bit % 64)) as u32
 }

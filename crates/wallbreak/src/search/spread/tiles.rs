@@ -8,16 +8,16 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::aim::Aim;
-use super::lanes::Lane;
-use super::relax::{self, ROWS, Settled};
+use super::lanes::{Lane, ROWS};
+use super::prices::Prices;
+use super::relax::{self, Settled};
 use super::steps::Steps;
 use crate::board::Window;
 use crate::cell::{Cell, Direction};
 use crate::error::Error;
 use crate::field::{BLOCK_CELLS, Sheet};
 use crate::grid::Layers;
-use crate::rules::Diagonal;
-use crate::simd::{InstructionSet, vectorized};
+use crate::simd::vectorized;
 use crate::work::{Halt, Workspace};
 
 /// What loading and storing a tile costs, in sweeps.
@@ -105,7 +105,7 @@ pub(super) fn settle<T: Lane>(
         }
     }
 
-    let ways = &Direction::ALL[..if steps.diagonal == Diagonal::Never { 4 } else { 8 }];
+    let (kernel, most, mut prices) = (relax::kernel::<T>(steps), T::of(steps.max_cost), Prices::new());
     let (stride, mut vectors) = (draft.stride(), 0u64);
     while let Some(tile) = agenda.next(aim.bar) {
         let tile = Cell::new(tile / across, tile % across);
@@ -113,11 +113,14 @@ pub(super) fn settle<T: Lane>(
         draft.open_window(&area);
         let corner = Cell::new(area.rows.start, area.cols.start);
         let costs = &mut draft.costs[corner.row * stride + corner.col..];
-        let Settled { lowered, sweeps } = settle_tile(work.simd, steps, corner, costs, stride);
+        vectorized!(work.simd, simd => prices.read::<T, _>(simd, steps, corner));
+        let Settled { lowered, sweeps } = kernel(work.simd, &prices, costs, stride, most);
         if aim.touches(&area) {
             aim.visit_area(&area, &|cell| draft.costs[cell.row * stride + cell.col].to_float());
         }
-        for (&way, cost) in ways.iter().zip(lowered).filter(|(_, cost)| *cost < T::NONE) {
+        for (&way, cost) in
+            Direction::ALL[..steps.ways].iter().zip(lowered).filter(|(_, cost)| *cost < T::NONE)
+        {
             wake(agenda, aim, tile.step(way), cost.to_float())?;
         }
         meter.spend(sweeps * ROWS)?;
@@ -127,15 +130,4 @@ pub(super) fn settle<T: Lane>(
         }
     }
     Ok(true)
-}
-
-#[inline(never)]
-fn settle_tile<T: Lane>(
-    set: InstructionSet,
-    steps: &Steps,
-    corner: Cell,
-    costs: &mut [T],
-    stride: usize,
-) -> Settled<T> {
-    vectorized!(set, simd => relax::settle(simd, steps, corner, costs, stride))
 }

@@ -1,0 +1,116 @@
+//! The prices of the steps within one tile, worked out from the map at each visit so that they take no memory.
+
+use fearless_simd::{Bytes, Select, Simd, SimdBase, SimdMask, u32x16};
+
+use super::lanes::{Lane, ROWS, load};
+use super::steps::{Steps, bits_from};
+use crate::cell::Cell;
+use crate::grid::{Layers, Plane};
+
+/// For each row of a tile, a vector of prices for each way into its cells: from above, below, the left and the
+/// right; then from the left and the right above, and from those below. A step that is not allowed costs
+/// `NONE`. If the steps [depend on the next cell alone](Steps::depend_on_next_cell_alone), the first way stands
+/// for all.
+#[repr(align(64))]
+pub(super) struct Prices([[[u32; 16]; ROWS]; 8]);
+
+impl Prices {
+    pub fn new() -> Self {
+        Self([[[0; 16]; ROWS]; 8])
+    }
+
+    #[inline(always)]
+    pub fn get<T: Lane, S: Simd>(&self, simd: S, at: usize, way: usize) -> T::Row<S> {
+        u32x16::load_array_ref(simd, &self.0[way][at]).bitcast()
+    }
+
+    #[inline(always)]
+    fn set<T: Lane, S: Simd>(&mut self, simd: S, at: usize, way: usize, allowed: u32, prices: T::Row<S>) {
+        let prices = choose(simd, allowed, prices, T::Row::splat(simd, T::NONE));
+        prices.bitcast::<u32x16<S>>().store_array(&mut self.0[way][at]);
+    }
+
+    /// Prices the tile whose top left cell is `corner`. The arithmetic is that of `Board::price`, so that sums
+    /// agree bit for bit.
+    #[inline(always)]
+    pub fn read<T: Lane, S: Simd>(&mut self, simd: S, steps: &Steps, corner: Cell) {
+        let (layers, zero) = (steps.layers, T::Row::splat(simd, T::zeroed()));
+        let (height, start) = (ROWS.min(layers.rows - corner.row), layers.index(corner));
+        let floor = bits::<T>(layers, &layers.floor, corner);
+        let (mut can_enter, mut tolls) = (floor, [zero; ROWS]);
+        let mut costs = [T::Row::splat(simd, T::of(layers.plain_costs[0])); ROWS];
+        if steps.breaks {
+            let walls = bits::<T>(layers, &layers.walls, corner);
+            if let Some(extra_hardness) = &layers.extra_hardness {
+                load::<T, S>(extra_hardness, start, layers.cols, &mut tolls[..height]);
+            }
+            let wall_cost = T::Row::splat(simd, T::of(layers.plain_costs[1]));
+            for at in 0..ROWS {
+                can_enter[at] |= walls[at];
+                costs[at] = choose(simd, walls[at], wall_cost, costs[at]);
+                tolls[at] =
+                    choose(simd, walls[at], (tolls[at] + T::of(1.0)) * T::of(steps.break_price), zero);
+            }
+        }
+        if let Some(layer) = &layers.costs {
+            load::<T, S>(layer, start, layers.cols, &mut costs[..height]);
+        }
+        let down = T::of(steps.lengths[0]);
+        if steps.depend_on_next_cell_alone {
+            for at in 0..ROWS {
+                self.set::<T, S>(simd, at, 0, can_enter[at], costs[at] * down + tolls[at]);
+            }
+            return;
+        }
+
+        let (across, slant) = (T::of(steps.lengths[1]), T::of(steps.lengths[2]));
+        let (known_share, next_share) = (T::of(steps.shares[0]), T::of(steps.shares[1]));
+        // What a step pays for the cell that it leaves. One from outside the tile, or from a cell that cannot
+        // be entered, starts at `NONE`; its price need only be small enough not to wrap.
+        let (mut known, mut known_tolls) = ([zero; ROWS + 2], [zero; ROWS + 2]);
+        for at in 0..ROWS {
+            known[at + 1] = choose(simd, can_enter[at], costs[at] * known_share, zero);
+            if steps.toward {
+                (known_tolls[at + 1], tolls[at]) = (tolls[at], zero);
+            }
+        }
+        for at in 0..ROWS {
+            let next = costs[at] * next_share;
+            macro_rules! set {
+                ($way:expr, $allowed:expr, $known:expr, $known_tolls:expr, $length:expr) => {
+                    let prices = ($known + next) * $length + ($known_tolls + tolls[at]);
+                    self.set::<T, S>(simd, at, $way, can_enter[at] & $allowed, prices);
+                };
+            }
+            set!(0, u32::MAX, known[at], known_tolls[at], down);
+            set!(1, u32::MAX, known[at + 2], known_tolls[at + 2], down);
+            for (way, from, length) in [(2, at + 1, across), (4, at, slant), (6, at + 2, slant)] {
+                if way >= steps.ways {
+                    break;
+                }
+                let (known, known_tolls) = (T::beside(known[from], zero), T::beside(known_tolls[from], zero));
+                let upright = floor[from.wrapping_sub(1) % ROWS];
+                let allowed = |level| if way == 2 { u32::MAX } else { steps.clear_corners(upright, level) };
+                set!(way, allowed(floor[at] << 1), known[0], known_tolls[0], length);
+                set!(way + 1, allowed(floor[at] >> 1), known[1], known_tolls[1], length);
+            }
+        }
+    }
+}
+
+/// A plane's bits under a tile, and 0 off the map.
+#[inline(always)]
+fn bits<T: Lane>(layers: &Layers, plane: &Plane, corner: Cell) -> [u32; ROWS] {
+    let (on_map, first) = ((1 << T::LANES.min(layers.cols - corner.col)) - 1, plane.bit_index(corner));
+    let mut rows = [0; ROWS];
+    for (at, row) in rows.iter_mut().enumerate() {
+        // The row below the map is all 0.
+        *row = bits_from(plane, first, at.min(layers.rows - corner.row)) & on_map;
+    }
+    rows
+}
+
+#[inline(always)]
+fn choose<V: SimdBase<S>, S: Simd>(simd: S, bits: u32, set: V, clear: V) -> V {
+    V::Mask::from_bitmask(simd, bits.into()).select(set, clear)
+}
