@@ -35,7 +35,7 @@ impl Links {
             links.set(at, at as u32, None);
         }
         while let Some(cell) = queue.pop_front() {
-            let (cost, source) = (values.get(layers.index(cell)), links.sources[layers.index(cell)]);
+            let (cost, source) = (values.get(layers, cell), links.sources[layers.index(cell)]);
             for &direction in board.rules.directions() {
                 let next = cell.step(direction);
                 if !layers.contains(next) || links.sources[layers.index(next)] != UNLINKED {
@@ -45,7 +45,7 @@ impl Links {
                     true => board.step_into(cell, direction.opposite()).map(|(_, step)| step),
                     false => board.step(cell, direction),
                 };
-                let there = values.get(layers.index(next));
+                let there = values.get(layers, next);
                 if there.is_finite() && step.is_some_and(|step| cost + step.cost <= there) {
                     links.set(layers.index(next), source, Some(direction.opposite()));
                     queue.push_back(next);

@@ -73,7 +73,7 @@ impl Field {
         if !layers.contains(cell) || self.hides_walls && layers.walls.get(cell) {
             return f64::INFINITY;
         }
-        self.values.get(layers.index(cell))
+        self.values.get(layers, cell)
     }
 
     /// All costs, row after row.

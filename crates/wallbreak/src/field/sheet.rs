@@ -91,7 +91,7 @@ impl Sheet {
         let blocks = &mut self.blocks;
         blocks.opened.drain(..).for_each(|block| blocks.is_open[block as usize] = false);
         (blocks.height, blocks.stride) = (map.rows + margin, map.cols + margin);
-        if margin > 0 {
+        if margin > 0 || map.cols >= 2 * BLOCK {
             // An odd number of cache lines, so that a column's cells do not all contend for one cache set.
             let line = LINE / size_of::<T>();
             blocks.stride = (blocks.stride.div_ceil(line) | 1) * line;
@@ -194,6 +194,15 @@ impl<T: Cost> Draft<'_, T> {
                 self.open(Cell::new(row, col));
             }
         }
+    }
+
+    /// Opens every cell of a sheet that has just been reset.
+    pub fn open_all(&mut self) {
+        let Blocks { height, stride, across, is_open, opened } = self.blocks;
+        let count = *across * height.div_ceil(BLOCK);
+        is_open[..count].fill(true);
+        opened.extend(0..count as u32);
+        self.costs[..*height * *stride].fill(T::NONE);
     }
 
     /// How many blocks have been opened.

@@ -3,6 +3,7 @@
 use super::sheet::Sheet;
 use crate::cell::Cell;
 use crate::error::Error;
+use crate::grid::Layers;
 use crate::work::Meter;
 
 /// A cost for each cell.
@@ -10,8 +11,7 @@ use crate::work::Meter;
 pub(crate) enum Values {
     /// Row after row, with infinity where there is no route. Empty if the search was stopped.
     Floats(Vec<f64>),
-    /// With the map's width.
-    Sheet(Sheet, usize),
+    Sheet(Sheet),
 }
 
 impl Default for Values {
@@ -23,7 +23,7 @@ impl Default for Values {
 impl Values {
     /// Makes this `cells` floats, all infinite.
     pub fn reset_floats(&mut self, cells: usize, meter: &mut Meter) -> Result<&mut [f64], Error> {
-        if let Self::Sheet(..) = self {
+        if let Self::Sheet(_) = self {
             *self = Self::default();
         }
         let Self::Floats(floats) = self else { unreachable!("it was just made so") };
@@ -31,22 +31,21 @@ impl Values {
         Ok(floats)
     }
 
-    /// Makes this a sheet for a map of `cols` columns, which the caller resets.
-    pub fn sheet(&mut self, cols: usize) -> &mut Sheet {
+    /// Makes this a sheet, which the caller resets.
+    pub fn sheet(&mut self) -> &mut Sheet {
         if let Self::Floats(_) = self {
-            *self = Self::Sheet(Sheet::default(), cols);
+            *self = Self::Sheet(Sheet::default());
         }
-        let Self::Sheet(sheet, width) = self else { unreachable!("it was just made so") };
-        *width = cols;
+        let Self::Sheet(sheet) = self else { unreachable!("it was just made so") };
         sheet
     }
 
-    /// The cost at a layer index: infinity where there is none.
+    /// The cost of a cell on the map: infinity where there is none.
     #[inline]
-    pub fn get(&self, index: usize) -> f64 {
+    pub fn get(&self, map: &Layers, cell: Cell) -> f64 {
         match self {
-            Self::Floats(floats) => floats.get(index).copied().unwrap_or(f64::INFINITY),
-            Self::Sheet(sheet, cols) => sheet.get(Cell::new(index / cols, index % cols)),
+            Self::Floats(floats) => floats.get(map.index(cell)).copied().unwrap_or(f64::INFINITY),
+            Self::Sheet(sheet) => sheet.get(cell),
         }
     }
 
@@ -56,7 +55,7 @@ impl Values {
         match self {
             Self::Floats(floats) if floats.is_empty() => out.fill(f64::INFINITY),
             Self::Floats(floats) => out.copy_from_slice(&floats[row * out.len()..][..out.len()]),
-            Self::Sheet(sheet, _) => sheet.write_row(row, out),
+            Self::Sheet(sheet) => sheet.write_row(row, out),
         }
     }
 
@@ -66,8 +65,8 @@ impl Values {
             Self::Floats(floats) => {
                 floats.iter().copied().filter(|cost| cost.is_finite()).fold(0.0, f64::max)
             }
-            Self::Sheet(sheet, _) if sheet.ceiling < (1u64 << 51) as f64 => sheet.ceiling,
-            Self::Sheet(sheet, _) => sheet.max(),
+            Self::Sheet(sheet) if sheet.ceiling < (1u64 << 51) as f64 => sheet.ceiling,
+            Self::Sheet(sheet) => sheet.max(),
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::search::{FieldJob, FieldSearch, general, spread};
 use crate::work::Workspace;
 
 /// The specialised searches. The first that applies is taken.
-const SEARCHES: &[FieldSearch] = &[spread::FIELD];
+const SEARCHES: &[FieldSearch] = &[spread::breadth::FIELD, spread::FIELD];
 
 pub(crate) fn choose(job: &FieldJob, work: &Workspace) -> &'static FieldSearch {
     SEARCHES.iter().find(|search| !work.general_only && (search.applies)(job)).unwrap_or(&general::FIELD)

@@ -137,8 +137,7 @@ fn nearest_reachable(job: &RouteJob, work: &mut Workspace) -> Result<Vec<Cell>, 
     let mut values = Values::default();
     (super::field::choose(&field_job, work).run)(&field_job, work, &mut values)?;
     let layers = board.layers();
-    let reached =
-        Window::whole(layers).into_cells().filter(|&cell| values.get(layers.index(cell)).is_finite());
+    let reached = Window::whole(layers).into_cells().filter(|&cell| values.get(layers, cell).is_finite());
     Ok(nearest(goals, reached))
 }
 

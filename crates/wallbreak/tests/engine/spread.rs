@@ -50,6 +50,19 @@ fn routes_equal_the_naive_ones() {
 }
 
 #[test]
+fn uniform_fields_among_clutter_equal_the_naive_ones() {
+    let mut breadth_first = 0;
+    for_seeds(40, |rng| {
+        let costs = pick(rng, &[&[1.0][..], &[0.0], &[7.0]]);
+        let (palette, size) = (Palette { costs, walls: 0.3, gates: 0.0, ..Palette::random(rng) }, size(rng));
+        let (map, mix) = (palette.map(rng, size), Mix { mean: rng.bool(), ..Mix::default() });
+        let question = random::question(rng, &map, &mix).unwrap();
+        breadth_first += usize::from(check::field(&Case { map, mix, question }).search() == "breadth-first");
+    });
+    assert!(breadth_first >= 15, "only {breadth_first} fields were breadth-first");
+}
+
+#[test]
 fn a_used_solver_answers_as_a_new_one() {
     let mut solver = Solver::new();
     for_seeds(60, |rng| {

@@ -17,7 +17,7 @@ use crate::field::Sheet;
 use crate::work::{Halt, Workspace};
 
 /// A cell that is taken costs this much credit, and one that is reached for the first time earns more.
-const TAKEN: i64 = 2;
+const TAKEN: i64 = 1;
 const REACHED: i64 = 3;
 /// The most credit that can be saved up, or owed.
 const MOST_CREDIT: i64 = 512 * TAKEN;
@@ -97,7 +97,7 @@ pub(super) fn settle(
     let (narrowest, widest) = (steps.usual / 1e9, steps.usual * 1024.0);
     let (mut width, mut credit, mut claimed) = (steps.usual, MOST_CREDIT, 0);
     while let Some(first) = queues.far.pop().filter(|first| first.key < aim.bar) {
-        let band_end = if credit < 0 { 0.0 } else { first.key + width };
+        let band_end = if credit < 0 { 0.0 } else { (first.key + width).next_up() };
         queues.wave.push(first.entry)?;
         while let Some(&Waiting { entry, .. }) = queues.far.peek().filter(|next| next.key < band_end) {
             queues.far.pop();

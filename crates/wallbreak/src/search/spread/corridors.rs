@@ -9,15 +9,14 @@ use crate::grid::{Derived, Edit, Layers};
 /// Counts of floor, which an edit mends in constant time.
 struct Joins {
     cells: u64,
-    /// Pairs of cells that share a side: one for each cell in a maze, and two on an empty map.
     pairs: u64,
 }
 
-/// Whether most floor has few ways on.
-pub(super) fn prevail(board: &Board) -> bool {
+/// The pairs of floor cells that share a side, for each floor cell: 1 in a maze, and nearly 2 on an empty map.
+pub(super) fn joins_a_cell(board: &Board) -> f64 {
     let build = || Ok::<_, Infallible>(Joins::of(board.layers()));
     let Ok(joins) = board.grid.cache().find_or_build(|_| true, build);
-    joins.pairs * 100 < joins.cells * 115
+    joins.pairs as f64 / joins.cells.max(1) as f64
 }
 
 impl Joins {

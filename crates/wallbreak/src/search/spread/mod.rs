@@ -12,6 +12,7 @@
 //! which is exact up to the 2^53 at which the planner refuses the answer.
 
 mod aim;
+pub(crate) mod breadth;
 mod cells;
 mod corridors;
 mod lanes;
@@ -36,6 +37,9 @@ use crate::work::{Halt, Limits, Workspace};
 
 const NAME: &str = "spread";
 
+/// Tiles are faster than single cells from this many [joins](corridors::joins_a_cell) up.
+const OPEN_GROUND: f64 = 1.15;
+
 pub(crate) const FIELD: FieldSearch = FieldSearch { name: NAME, applies: |job| suits(job.board), run: field };
 
 /// A sheet is reserved for the whole map, so the very largest are left to the general search.
@@ -57,7 +61,7 @@ fn suits(board: &Board) -> bool {
 
 fn field(job: &FieldJob, work: &mut Workspace, values: &mut Values) -> Result<Option<Links>, Halt> {
     let spread = Spread { toward: job.toward, ..Spread::new(job.board, job.sources) };
-    spread.run(work, values.sheet(job.board.layers().cols)).map(|_| None)
+    spread.run(work, values.sheet()).map(|_| None)
 }
 
 fn route(job: &RouteJob, work: &mut Workspace) -> Result<Option<Found>, Halt> {
@@ -125,7 +129,8 @@ impl<'a> Spread<'a> {
     ) -> Result<Aim<'a>, Halt> {
         const WORD: f64 = <u32 as Cost>::NONE as f64;
         let claimed = work.meter.claimed();
-        let mut in_tiles = tiles::fit(steps.layers) && (steps.breaks || !corridors::prevail(self.board));
+        let mut in_tiles =
+            tiles::fit(steps.layers) && (steps.breaks || corridors::joins_a_cell(self.board) >= OPEN_GROUND);
         let is_whole = steps.is_whole && self.start_costs.iter().all(|cost| cost.fract() == 0.0);
         if in_tiles && is_whole && dearest_start + steps.dearest * 2048.0 < WORD {
             let mut aim = self.aim();
