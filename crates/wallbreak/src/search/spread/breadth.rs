@@ -14,7 +14,7 @@ use crate::work::{Halt, Workspace, reserve};
 pub(crate) const FIELD: FieldSearch = FieldSearch { name: "breadth-first", applies, run };
 
 /// Tiles are faster from this many [joins](corridors::joins_a_cell) up.
-const OPEN_GROUND: f64 = 1.7;
+const OPEN_GROUND: f64 = 1.55;
 
 #[derive(Default)]
 struct Buffers {

@@ -7,6 +7,7 @@
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
+use std::mem;
 
 use super::aim::Aim;
 use super::steps::Steps;
@@ -17,7 +18,7 @@ use crate::field::Sheet;
 use crate::work::{Halt, Workspace};
 
 /// A cell that is taken costs this much credit, and one that is reached for the first time earns more.
-const TAKEN: i64 = 1;
+const TAKEN: i64 = 2;
 const REACHED: i64 = 3;
 /// The most credit that can be saved up, or owed.
 const MOST_CREDIT: i64 = 512 * TAKEN;
@@ -75,10 +76,10 @@ impl Queues {
     }
 }
 
-/// Overwrites the sheet with the least costs from the seeds.
+/// Overwrites the sheet with the least costs from the sources.
 pub(super) fn settle(
     steps: &Steps,
-    seeds: impl Iterator<Item = (Cell, f64)>,
+    sources: &[Cell],
     aim: &mut Aim,
     work: &mut Workspace,
     sheet: &mut Sheet,
@@ -87,10 +88,9 @@ pub(super) fn settle(
     let mut draft = sheet.reset::<f64>(steps.layers, 0, meter)?;
     queues.wave.retain(|_| false);
     queues.far.clear();
-    for (cell, cost) in seeds {
-        if cost < *draft.entry(cell) {
-            *draft.entry(cell) = cost;
-            queues.wave.push(Entry::seed(cell, cost))?;
+    for &cell in sources {
+        if mem::take(draft.entry(cell)) > 0.0 {
+            queues.wave.push(Entry::source(cell))?;
         }
     }
     queues.sort_out(aim, 0.0)?;

@@ -17,7 +17,7 @@ pub(super) trait Lane: Cost {
     /// The same number, if the type holds it. It never gives more than [`Cost::NONE`].
     fn of(value: f64) -> Self;
 
-    /// As [`of`](Self::of), for a number that is either held or ignored.
+    /// The same number, which may be above [`Cost::NONE`] for a cell that is never entered.
     fn of_whole(value: u32) -> Self;
 
     /// Each lane's left neighbour and its right one, with `beyond` past the ends.

@@ -38,7 +38,7 @@ use crate::work::{Halt, Limits, Workspace};
 const NAME: &str = "spread";
 
 /// Tiles are faster than single cells from this many [joins](corridors::joins_a_cell) up.
-const OPEN_GROUND: f64 = 1.15;
+const OPEN_GROUND: f64 = 1.05;
 
 pub(crate) const FIELD: FieldSearch = FieldSearch { name: NAME, applies: |job| suits(job.board), run: field };
 
@@ -88,8 +88,6 @@ pub(crate) struct Spread<'a> {
     pub board: &'a Board<'a>,
     /// Cells that can be entered.
     pub sources: &'a [Cell],
-    /// What each source starts with, or nothing for all zeros.
-    pub start_costs: &'a [f64],
     /// Whether the costs are those of routes to the sources.
     pub toward: bool,
     /// What each unit of a wall's hardness adds to a move into it.
@@ -102,18 +100,17 @@ pub(crate) struct Spread<'a> {
 }
 
 impl<'a> Spread<'a> {
-    /// The whole field from sources that start at 0.
+    /// The whole field from these sources.
     pub fn new(board: &'a Board<'a>, sources: &'a [Cell]) -> Self {
         let break_price = board.rules.price_of_break();
-        Self { board, sources, start_costs: &[], toward: false, break_price, until: None, steered: false }
+        Self { board, sources, toward: false, break_price, until: None, steered: false }
     }
 
     /// Overwrites the sheet, and gives the cheapest goal in `until` if one was reached.
     pub fn run(&self, work: &mut Workspace, sheet: &mut Sheet) -> Result<Option<Cell>, Halt> {
         let steps = Steps::new(self.board, self.toward, self.break_price);
-        let dearest_start = self.start_costs.iter().copied().fold(0.0, f64::max);
-        let ceiling = dearest_start + steps.dearest * steps.layers.cells() as f64;
-        let aim = self.settle(&steps, dearest_start, ceiling, work, sheet)?;
+        let ceiling = steps.dearest * steps.layers.cells() as f64;
+        let aim = self.settle(&steps, ceiling, work, sheet)?;
         sheet.ceiling = ceiling;
         Ok(aim.found)
     }
@@ -122,7 +119,6 @@ impl<'a> Spread<'a> {
     fn settle(
         &self,
         steps: &Steps,
-        dearest_start: f64,
         ceiling: f64,
         work: &mut Workspace,
         sheet: &mut Sheet,
@@ -131,22 +127,22 @@ impl<'a> Spread<'a> {
         let claimed = work.meter.claimed();
         let mut in_tiles =
             tiles::fit(steps.layers) && (steps.breaks || corridors::joins_a_cell(self.board) >= OPEN_GROUND);
-        let is_whole = steps.is_whole && self.start_costs.iter().all(|cost| cost.fract() == 0.0);
-        if in_tiles && is_whole && dearest_start + steps.dearest * 2048.0 < WORD {
+        // With dearer steps than these, most routes would outgrow a word.
+        if in_tiles && steps.is_whole && steps.dearest * 2048.0 < WORD {
             let mut aim = self.aim();
-            in_tiles = tiles::settle::<u32>(steps, self.seeds(), &mut aim, work, sheet)?;
+            in_tiles = tiles::settle::<u32>(steps, self.sources, &mut aim, work, sheet)?;
             if in_tiles && (ceiling < WORD || sheet.max() + steps.dearest < WORD) {
                 return Ok(aim);
             }
             work.meter.release_to(claimed);
         }
         let mut aim = self.aim();
-        if in_tiles && tiles::settle::<f64>(steps, self.seeds(), &mut aim, work, sheet)? {
+        if in_tiles && tiles::settle::<f64>(steps, self.sources, &mut aim, work, sheet)? {
             return Ok(aim);
         }
         work.meter.release_to(claimed);
         let mut aim = self.aim();
-        cells::settle(steps, self.seeds(), &mut aim, work, sheet)?;
+        cells::settle(steps, self.sources, &mut aim, work, sheet)?;
         Ok(aim)
     }
 
@@ -154,10 +150,5 @@ impl<'a> Spread<'a> {
         let steer = self.until.filter(|_| self.steered);
         let estimate = steer.map_or_else(Estimate::default, |goals| Estimate::new(self.board, goals));
         Aim::new(self.board, self.until, estimate)
-    }
-
-    fn seeds(&self) -> impl Iterator<Item = (Cell, f64)> {
-        let costs = self.start_costs.iter().copied().chain(std::iter::repeat(0.0));
-        self.sources.iter().copied().zip(costs).filter(|&(_, cost)| cost <= self.board.max_cost)
     }
 }

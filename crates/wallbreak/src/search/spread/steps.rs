@@ -1,4 +1,4 @@
-//! The moves of the weighted grid and their prices, in the form that both kernels read.
+//! The moves of the weighted grid and their prices, in the form that the kernels read.
 
 use crate::board::Board;
 use crate::cell::Cell;

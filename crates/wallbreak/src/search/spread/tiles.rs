@@ -66,10 +66,10 @@ impl Agenda {
     }
 }
 
-/// Overwrites the sheet with the least costs from the seeds. Returns false if it gave up.
+/// Overwrites the sheet with the least costs from the sources. Returns false if it gave up.
 pub(super) fn settle<T: Lane>(
     steps: &Steps,
-    seeds: impl Iterator<Item = (Cell, f64)>,
+    sources: &[Cell],
     aim: &mut Aim,
     work: &mut Workspace,
     sheet: &mut Sheet,
@@ -93,14 +93,11 @@ pub(super) fn settle<T: Lane>(
         agenda.wake(tile.row * across + tile.col, cost + aim.estimate.over(&area(tile)))
     };
 
-    for (cell, cost) in seeds {
-        let known = draft.entry(cell);
-        if T::of(cost) < *known {
-            *known = T::of(cost);
-        }
+    for &cell in sources {
+        *draft.entry(cell) = T::zeroed();
         for row in cell.row.saturating_sub(1) / height..=cell.row / height {
             for col in cell.col.saturating_sub(1) / width..=cell.col / width {
-                wake(agenda, aim, Cell::new(row, col), cost)?;
+                wake(agenda, aim, Cell::new(row, col), 0.0)?;
             }
         }
     }

@@ -32,8 +32,8 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub fn seed(cell: Cell, cost: f64) -> Self {
-        Self { cost, place: (cell.row as u64) << 32 | cell.col as u64, neighbour: 4 }
+    pub fn source(cell: Cell) -> Self {
+        Self { cost: 0.0, place: (cell.row as u64) << 32 | cell.col as u64, neighbour: 4 }
     }
 
     #[inline(always)]
