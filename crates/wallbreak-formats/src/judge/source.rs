@@ -130,6 +130,7 @@ impl<R: Read> Source<R> {
     fn refill(&mut self) -> io::Result<()> {
         self.buffer.copy_within(self.at..self.end, 0);
         (self.at, self.end) = (0, self.end - self.at);
+        self.buffer[self.end..][..BLOCK].fill(0);
         while self.end < LOOKAHEAD && !self.is_drained {
             let start = self.end;
             match self.reader.read(&mut self.buffer[start..CAPACITY]) {

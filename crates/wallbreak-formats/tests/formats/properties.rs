@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use wallbreak::{Cell, Grid, Rules, Terrain};
+use wallbreak_formats::judge::Problem;
 use wallbreak_formats::write::TextMap;
 use wallbreak_formats::{Format, Legend, Map, Queries, Summary};
 
@@ -64,6 +65,15 @@ fn regions_are_those_that_fields_reach() {
         let summary = Summary::of(&grid);
         assert_eq!((summary.regions, summary.floor), (sizes.len() as u64, sizes.iter().sum()));
         assert_eq!(summary.largest_region, sizes.into_iter().max().unwrap_or(0));
+    }
+}
+
+#[test]
+fn a_judge_input_that_ends_in_its_header_is_refused() {
+    for (problem, text) in
+        Problem::ALL.iter().flat_map(|problem| ["100", "1 100", "1 1 10"].map(|text| (problem, text)))
+    {
+        assert!(problem.read(text.as_bytes()).next().unwrap().is_err());
     }
 }
 
