@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::input::Input;
-use crate::error::{ReadError, quote};
+use crate::error::ReadError;
 use crate::options::ReadOptions;
 
 pub(super) struct Companions<'a> {
@@ -25,6 +25,7 @@ impl<'a> Companions<'a> {
     }
 
     /// Reads a file that the map names, from the map's folder. Errors say which file they are about.
+    #[cfg(any(feature = "ros", feature = "tiled"))]
     pub fn read<T>(
         &mut self,
         role: &str,
@@ -32,7 +33,9 @@ impl<'a> Companions<'a> {
         read: impl FnOnce(Input) -> Result<T, ReadError>,
     ) -> Result<T, ReadError> {
         let input = self.open(name);
-        input.and_then(read).map_err(|error| ReadError::new(format!("its {role} {}: {error}", quote(name))))
+        input
+            .and_then(read)
+            .map_err(|error| ReadError::new(format!("its {role} {}: {error}", crate::error::quote(name))))
     }
 
     /// The file beside the map that has its name and another extension, if there is one.

@@ -142,6 +142,8 @@ fn faults_are_pointed_at() {
         ("2 3 4\n10 11\n", "line 2, column 6: row 1 has 2 cells"),
         ("2,#\r4,5,6\r", "line 2, column 5: row 1 has 3 cells"),
         ("3 3\n...\n...\n", "line 1, column 1: this line gives a size of 3 by 3"),
+        ("1,2,3\n4,5\n", "line 2, column 4: row 1 has 2 cells"),
+        ("3,1\n2,3,4\n", "line 1, column 1: this line gives a size of 3 by 1"),
         ("2 NaN 2", "cell 0,1 holds 'NaN'"),
         ("2 -3 2", "cell 0,1 holds '-3'"),
         ("2 1e999 2", "unknown symbol '1e999'"),

@@ -98,12 +98,17 @@ impl<'a> Preamble<'a> {
             return Ok(None);
         }
         let below = self.layout(rest);
+        let is_table = matches!(below, Layout::Table(_));
+        // Above a table, three numbers are more likely a ragged row than the header of a judge's input.
+        if is_table && numbers.len() == 3 {
+            return Ok(None);
+        }
         let found = (below.rows(), below.cols());
         // A line of `3 3` is no row of a map whose other rows have no spaces.
         let stands_out =
             numbers.len() > 1 && matches!(&below, Layout::Chars(frame) if !frame.has_inner_spaces());
         let fits_as_row = below.width(line) == found.1 && !stands_out;
-        if found != (rows, cols) && (fits_as_row || found != (cols, rows)) {
+        if found != (rows, cols) && (fits_as_row || is_table || found != (cols, rows)) {
             if fits_as_row || numbers.len() != 2 && !stands_out || found.0 == 0 {
                 return Ok(None);
             }
@@ -119,7 +124,7 @@ impl<'a> Preamble<'a> {
             ));
         }
         let spaced = matches!(&below, Layout::Table(table) if table.separator == Separator::Space);
-        if fits_as_row && (numbers.len() == 1 || matches!(below, Layout::Table(_))) {
+        if fits_as_row && (numbers.len() == 1 || is_table) {
             let doubt = "could be the map's size or its first row";
             if spaced && rows > 1 && numbers.len() == 2 {
                 return Err(self.text.error(line, format!("this line {doubt}; {}", self.choice(line))));
@@ -131,6 +136,9 @@ impl<'a> Preamble<'a> {
                 ));
             }
             return Ok(None);
+        }
+        if is_table || numbers.len() == 1 || found != (rows, cols) {
+            self.notes.push(format!("line {} is read as the map's size", self.line_number(line)));
         }
         if let [_, _, third] = numbers[..] {
             self.notes.push(format!(
