@@ -3,7 +3,7 @@
 use std::fs;
 
 use wallbreak::{Cell, Diagonal, FieldQuery, Grid, GridBuilder, Query, Rules, Solver, Terrain};
-use wallbreak_bench::{Result, Row, best_of};
+use wallbreak_bench::{Figure, Result, Row, best_of};
 
 const SIDE: usize = 10_000;
 const SMALL_SIDE: usize = 100;
@@ -22,13 +22,15 @@ fn grid(side: usize) -> Result<Grid> {
 /// Must run before anything else, since it reads the peak memory of the whole process.
 pub fn run() -> Result<()> {
     let mut huge = grid(SIDE)?;
-    for diagonal in [Diagonal::Never, Diagonal::Strict] {
+    for (neighbours, diagonal) in [(4, Diagonal::Never), (8, Diagonal::Strict)] {
         let (seconds, field) = best_of(1, || huge.field(Cell::new(0, 0), &Rules::new().diagonal(diagonal)));
         if field?.cost(Cell::new(SIDE - 1, SIDE - 1)).is_infinite() {
             return Err("the huge field does not reach the far corner".into());
         }
         let Some(bytes) = peak_bytes().map(|bytes| bytes / (SIDE * SIDE) as f64) else { break };
-        eprintln!("huge field, diagonals {diagonal:?}: {seconds:.2} s, peak of {bytes:.2} bytes a cell");
+        let figure =
+            format!("Peak memory of a field on 10,000 × 10,000, costs 1 to 9, {neighbours} neighbours");
+        Figure::new(&figure, &format!("{bytes:.1} bytes a cell with the grid; {seconds:.1} s")).print();
         if bytes >= MOST_BYTES_A_CELL {
             return Err(format!("the huge field takes {MOST_BYTES_A_CELL} bytes a cell or more").into());
         }
