@@ -15,14 +15,14 @@ fn main() -> Result<(), Error> {
     let (mut grid, mut solver) = (Grid::from_text(GROUND)?, Solver::new());
     let creeps = Rules::new().break_cost(6.0);
 
-    for (cols, rows, hardness) in [(2..3, 0..4, 1), (7..8, 1..5, 2), (6..9, 0..1, 1)] {
-        for cell in rows.flat_map(|row| cols.clone().map(move |col| Cell::new(row, col))) {
-            grid.set(cell, Terrain::Wall { cost: 1.0, hardness })?;
+    for (col, rows, hardness) in [(2, 0..4, 1), (7, 1..5, 2), (7, 0..1, 1)] {
+        for row in rows {
+            grid.set(Cell::new(row, col), Terrain::Wall { cost: 1.0, hardness })?;
         }
         // One field serves any number of creeps: each looks up its own cell.
         let field = solver.field(&grid, &creeps, &FieldQuery::toward([keep]))?;
         let steps = field.directions()?;
-        println!("A wall goes up in column {}.", cols.start);
+        println!("A wall goes up in column {col}.");
         for spawn in spawns {
             let heading = steps[spawn.row * grid.cols() + spawn.col].map_or("nowhere", |step| step.name());
             let (cost, breaks) = (field.cost(spawn), field.route(spawn)?.breaks());
@@ -34,7 +34,7 @@ fn main() -> Result<(), Error> {
     println!("A sapper, who breaks walls at once, needs:");
     let route = solver.route(&grid, &Rules::new().tradeoff(true), &Query::many(spawns, [keep]))?;
     for option in route.tradeoff() {
-        println!("  time {} with {} charges", option.cost, option.breaks);
+        println!("  time {}, breaks {}", option.cost, option.breaks);
     }
     Ok(())
 }

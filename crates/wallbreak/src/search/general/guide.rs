@@ -8,8 +8,10 @@
 //! and is tightest for the one at which the field's own route just spends the budget. Each new field tries a
 //! toll between those whose routes spend too much and too little.
 //!
-//! No move lowers any of these bounds by more than it costs, so a search may change from one to another.
+//! No move of a route within the budget lowers any of these bounds by more than it costs, so a search may
+//! change from one to another.
 
+use super::shallow;
 use crate::board::{Board, Goals, Window};
 use crate::cell::Cell;
 use crate::error::Error;
@@ -82,7 +84,7 @@ impl Guide {
         best
     }
 
-    /// Turns to the fields that suit a budget, and says whether the estimate depends on it.
+    /// Turns to the fields that suit a budget, and says whether there are any.
     pub fn fit(&mut self, budget: u64, work: &mut Workspace) -> bool {
         let over = self.bounds.iter().take_while(|bound| bound.breaks > budget).count();
         let stale = self.bounds.drain(..over.saturating_sub(1));
@@ -106,9 +108,12 @@ impl Guide {
             return Ok(Outcome::Same);
         };
 
-        let easier = Board { max_cost: f64::INFINITY, ..board.unblocked() };
-        let starts = Goals::new(&easier, &Query::many([], job.starts.iter().copied()), &mut work.meter)?;
         let (goals, break_price) = (goal_cells(job)?, board.rules.price_of_break() + toll);
+        let mut easier = Board { max_cost: f64::INFINITY, ..board.unblocked() };
+        if goals.iter().all(|&goal| board.is_floor(goal)) {
+            easier.grid = shallow::grid(board, budget, &mut work.meter)?.unwrap_or(easier.grid);
+        }
+        let starts = Goals::new(&easier, &Query::many([], job.starts.iter().copied()), &mut work.meter)?;
         let spread =
             Spread { toward: true, break_price, until: Some(&starts), ..Spread::new(&easier, &goals) };
         let (mut sheet, claimed) =
@@ -128,11 +133,11 @@ impl Guide {
             return Ok(Outcome::Hopeless);
         }
         // Rounding must not swallow a unit of a whole cost, nor be magnified by taking the tolls off.
-        if if board.is_exact() { total > 1e15 } else { total > 64.0 * least.abs() } {
+        if total > if board.is_exact() { 1e15 } else { 64.0 * least.abs() } {
             self.tried.1 = MAX_FIELDS;
             return Ok(Outcome::Same);
         }
-        let breaks = breaks_downhill(&easier, &sheet, start, toll);
+        let breaks = if board.budget > 0 { breaks_downhill(&easier, &sheet, start, toll) } else { 0 };
         let place = self.bounds.partition_point(|bound| bound.toll < toll);
         self.bounds.insert(place, Bound { toll, sheet, total, breaks });
         self.fit(budget, work);
@@ -179,7 +184,7 @@ fn goal_cells(job: &RouteJob) -> Result<Vec<Cell>, Error> {
 /// The breaks on the way down a field. It stops short on free ground, which only misleads the next toll.
 fn breaks_downhill(board: &Board, sheet: &Sheet, mut cell: Cell, toll: f64) -> u64 {
     let mut breaks = 0;
-    while board.budget > 0 {
+    loop {
         let steps = board.rules.directions().iter().filter_map(|&direction| board.step(cell, direction));
         let down = steps.filter(|step| sheet.get(step.to) < sheet.get(cell));
         let priced = down.map(|step| (step.cost + toll * f64::from(step.breaks) + sheet.get(step.to), step));

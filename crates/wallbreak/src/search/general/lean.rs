@@ -7,7 +7,6 @@
 //! that nears 2^31 is handed to the general one.
 
 use std::iter::repeat_n;
-use std::mem;
 
 use super::guide::{Guide, Outcome};
 use super::moves::is_gate_before_timed_cell;
@@ -15,7 +14,7 @@ use super::paged::Paged;
 use crate::board::Board;
 use crate::cell::{Cell, Direction};
 use crate::error::Error;
-use crate::grid::ones;
+use crate::grid::Layers;
 use crate::rules::{Diagonal, StepCost};
 use crate::search::{Found, RouteJob, RouteSearch};
 use crate::work::{Halt, Meter, Workspace, reserve};
@@ -25,8 +24,10 @@ pub(crate) const ROUTE: RouteSearch = RouteSearch { name: "lean", applies, run }
 /// The most that a cell, a turn or the longest wait may cost.
 const MAX_PRICE: f64 = 256.0;
 const MAX_PERIOD: u64 = u64::BITS as u64;
-/// A vectorised field settles about this many cells in the time that one label takes.
-const CELLS_PER_LABEL: usize = 24;
+/// The search starts again with a better estimate after one label for this many cells of the map.
+const CELLS_PER_LABEL: usize = 64;
+/// Labels are counted this many at a time.
+const BATCH: usize = 16;
 /// The tag of a start that has no heading.
 const NO_HEADING: u8 = 8;
 const NO_PARENT: u32 = u32::MAX;
@@ -80,6 +81,39 @@ impl Default for Record {
     }
 }
 
+impl Record {
+    #[inline(always)]
+    fn has_settled(&self, label: &Label) -> bool {
+        self.settled >> label.tag & 1 != 0
+    }
+}
+
+/// How a label changes its tag without moving.
+struct Tags<'a> {
+    layers: &'a Layers,
+    period: u8,
+    /// Of a wait, or of a turn.
+    price: u32,
+}
+
+impl Tags<'_> {
+    #[inline(always)]
+    fn later(&self, tick: u8, ticks: u8) -> u8 {
+        if tick + ticks >= self.period { tick + ticks - self.period } else { tick + ticks }
+    }
+
+    /// Whether a cell's cheapest label could become another by waiting or turning.
+    #[inline(always)]
+    fn beats<const TIMED: bool>(&self, record: &Record, label: &Label) -> bool {
+        if !TIMED {
+            return record.cost + u32::from(label.tag != record.tag) * self.price <= label.cost;
+        }
+        let waits = self.later(label.tag, self.period - record.tag);
+        record.cost + u32::from(waits) * self.price <= label.cost
+            && (waits == 0 || !label.is_wait && self.layers.gate(label.cell()).is_none())
+    }
+}
+
 #[derive(Default)]
 struct Buffers {
     records: Paged<Record>,
@@ -119,16 +153,13 @@ fn attempt(job: &RouteJob, guide: &Guide, labels: usize, work: &mut Workspace) -
     buffers.ring.iter_mut().for_each(Vec::clear);
     buffers.trail.clear();
     buffers.records.reset(board.layers(), 1, meter)?;
-    let (mut owned, period) = (mem::take(buffers), period as u8);
-    let Buffers { records, ring, trail } = &mut owned;
+    let tags = Tags { layers: board.layers(), period: period as u8, price };
+    let Buffers { records, ring, trail } = buffers;
     let progress = if board.is_timed() {
-        Search::<true> { board, guide, records, ring, trail, meter, period, price, queued: 0 }
-            .run(job, labels)
+        Search::<true> { board, guide, records, ring, trail, meter, tags, queued: 0 }.run(job, labels)
     } else {
-        Search::<false> { board, guide, records, ring, trail, meter, period, price, queued: 0 }
-            .run(job, labels)
+        Search::<false> { board, guide, records, ring, trail, meter, tags, queued: 0 }.run(job, labels)
     };
-    *buffers = owned;
     meter.release_to(claimed);
     progress
 }
@@ -141,16 +172,14 @@ struct Search<'a, const TIMED: bool> {
     ring: &'a mut [Vec<Label>],
     trail: &'a mut Vec<Label>,
     meter: &'a mut Meter,
-    period: u8,
-    /// Of a wait, or of a turn.
-    price: u32,
+    tags: Tags<'a>,
     queued: usize,
 }
 
 impl<const TIMED: bool> Search<'_, TIMED> {
     fn run(mut self, job: &RouteJob, most_labels: usize) -> Result<Progress, Halt> {
         let heading = job.heading.map_or(NO_HEADING, |heading| heading as u8);
-        let tag = if TIMED { (job.tick % u64::from(self.period)) as u8 } else { heading };
+        let tag = if TIMED { (job.tick % u64::from(self.tags.period)) as u8 } else { heading };
         let first = self.guide.at(job.starts[0], 0);
         if first > f64::from(i32::MAX) {
             return Ok(Progress::TooLarge);
@@ -163,12 +192,12 @@ impl<const TIMED: bool> Search<'_, TIMED> {
             let bucket = bound as usize & (self.ring.len() - 1);
             while let Some(label) = self.ring[bucket].pop() {
                 self.queued -= 1;
-                let record = *self.records.entry(label.cell(), 0, self.meter)?;
+                let record = self.records.entry(label.cell(), 0, self.meter)?;
                 let leads = record.tag == label.tag && record.cost == label.cost;
-                if if leads { record.settled >> label.tag & 1 != 0 } else { self.is_beaten(&label, &record) }
-                {
+                if record.has_settled(&label) || !leads && self.tags.beats::<TIMED>(record, &label) {
                     continue;
                 }
+                record.settled |= 1 << label.tag;
                 // Every estimate is 0 at a goal.
                 if label.cost == bound && job.goals.contains(label.cell()) {
                     let path = if job.wants_path { self.path_to(label)? } else { Vec::new() };
@@ -177,9 +206,11 @@ impl<const TIMED: bool> Search<'_, TIMED> {
                 if self.trail.len() == most_labels {
                     return Ok(Progress::Tired);
                 }
-                self.records.entry(label.cell(), 0, self.meter)?.settled |= 1 << label.tag;
-                self.meter.spend(1)?;
-                self.meter.claim::<Label>(2)?;
+                if self.trail.len().is_multiple_of(BATCH) {
+                    self.meter.spend(BATCH)?;
+                    // Each is in the trail, and has about one more in the ring.
+                    self.meter.claim::<Label>(2 * BATCH)?;
+                }
                 reserve(self.trail, 1)?;
                 let id = self.trail.len() as u32;
                 self.trail.push(label);
@@ -192,15 +223,25 @@ impl<const TIMED: bool> Search<'_, TIMED> {
     /// Turns are left to the cell's cheapest label.
     #[inline(always)]
     fn move_or_turn(&mut self, label: &Label, id: u32, leads: bool) -> Result<(), Error> {
-        let back = if label.parent == NO_PARENT { 0 } else { 1 << (label.tag ^ 2) };
-        for tag in ones(if leads { 0b1111 & !back } else { 1 << label.tag }) {
-            let next = label.cell().step(Direction::ALL[tag % 4]);
-            if self.board.is_floor(next) {
-                let turn = if label.tag == tag as u8 || label.tag == NO_HEADING { 0 } else { self.price };
-                self.offer(Label::new(next, label.cost + turn + self.cost(next), id, tag as u8))?;
-            }
+        if !leads {
+            return self.go(label, id, Direction::ALL[usize::from(label.tag % 4)], 0);
         }
-        Ok(())
+        let turn = if label.tag == NO_HEADING { 0 } else { self.tags.price };
+        // Spelled out, so that each direction's offsets are constants.
+        self.go(label, id, Direction::North, turn)?;
+        self.go(label, id, Direction::East, turn)?;
+        self.go(label, id, Direction::South, turn)?;
+        self.go(label, id, Direction::West, turn)
+    }
+
+    #[inline(always)]
+    fn go(&mut self, label: &Label, id: u32, direction: Direction, turn: u32) -> Result<(), Error> {
+        let (next, tag) = (label.cell().step(direction), direction as u8);
+        if !self.board.is_floor(next) {
+            return Ok(());
+        }
+        let cost = label.cost + if label.tag == tag { 0 } else { turn } + self.cost(next);
+        self.offer(Label::new(next, cost, id, tag))
     }
 
     #[inline(always)]
@@ -222,11 +263,11 @@ impl<const TIMED: bool> Search<'_, TIMED> {
                 }
                 waits = delay as u8;
             }
-            let cost = label.cost + u32::from(waits) * self.price + self.cost(next);
-            self.offer(Label::new(next, cost, id, self.later(label.tag, waits + 1)))?;
+            let cost = label.cost + u32::from(waits) * self.tags.price + self.cost(next);
+            self.offer(Label::new(next, cost, id, self.tags.later(label.tag, waits + 1)))?;
         }
         if lingers && gate.is_none_or(|gate| gate.is_open(label.tag.into())) {
-            let (cost, tag) = (label.cost + self.price, self.later(label.tag, 1));
+            let (cost, tag) = (label.cost + self.tags.price, self.tags.later(label.tag, 1));
             self.offer(Label { cost, tag, parent: id, is_wait: true, ..*label })?;
         }
         Ok(())
@@ -237,11 +278,8 @@ impl<const TIMED: bool> Search<'_, TIMED> {
         let (cell, record) = (label.cell(), self.records.entry(label.cell(), 0, self.meter)?);
         if label.cost < record.cost {
             (record.cost, record.tag) = (label.cost, label.tag);
-        } else {
-            let record = *record;
-            if self.is_beaten(&label, &record) {
-                return Ok(());
-            }
+        } else if self.tags.beats::<TIMED>(record, &label) || TIMED && record.has_settled(&label) {
+            return Ok(());
         }
         let bound = (label.cost as usize).wrapping_add(self.guide.at(cell, 0) as i64 as usize);
         let bucket = &mut self.ring[bound & (self.ring.len() - 1)];
@@ -251,32 +289,15 @@ impl<const TIMED: bool> Search<'_, TIMED> {
         Ok(())
     }
 
-    /// Whether a label's state is settled, or its cell's cheapest label could become it by waiting or turning.
-    #[inline(always)]
-    fn is_beaten(&self, label: &Label, record: &Record) -> bool {
-        let steps = if TIMED { self.later(label.tag, self.period - record.tag) } else { 1 };
-        let steps = if label.tag == record.tag { 0 } else { u32::from(steps) };
-        record.settled >> label.tag & 1 != 0
-            || record.cost + steps * self.price <= label.cost
-                && (!TIMED
-                    || steps == 0
-                    || !label.is_wait && self.board.layers().gate(label.cell()).is_none())
-    }
-
     #[inline(always)]
     fn cost(&self, cell: Cell) -> u32 {
         self.board.layers().cost(cell) as i32 as u32
     }
 
-    #[inline(always)]
-    fn later(&self, tick: u8, ticks: u8) -> u8 {
-        if tick + ticks >= self.period { tick + ticks - self.period } else { tick + ticks }
-    }
-
     fn path_to(&self, mut label: Label) -> Result<Vec<Cell>, Error> {
         let mut path = vec![label.cell()];
         while let Some(&parent) = self.trail.get(label.parent as usize) {
-            let waits = if TIMED { self.later(label.tag, self.period - 1 - parent.tag) } else { 0 };
+            let waits = if TIMED { self.tags.later(label.tag, self.tags.period - 1 - parent.tag) } else { 0 };
             reserve(&mut path, usize::from(waits) + 1)?;
             path.extend(repeat_n(parent.cell(), usize::from(waits) + 1));
             label = parent;

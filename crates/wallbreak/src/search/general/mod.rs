@@ -11,6 +11,7 @@ mod moves;
 mod paged;
 mod queue;
 mod reach;
+mod shallow;
 
 use std::iter::repeat_n;
 

@@ -25,7 +25,7 @@ pub fn solvers() -> Vec<Solver> {
     ANNOUNCE.call_once(|| {
         let names: Vec<_> = sets.iter().map(|set| set.name()).collect();
         // Unlike `eprintln!`, this is shown when the test passes.
-        writeln!(std::io::stderr(), "testing on the instruction sets: {}", names.join(", ")).unwrap();
+        writeln!(std::io::stderr(), "testing on the instruction sets: {}", names.join(", ")).ok();
     });
     sets.into_iter().map(|set| Solver::new().instruction_set(set)).collect()
 }
