@@ -46,7 +46,8 @@ impl Loop {
         queue[0] = start as u32;
         let (mut first, mut len, mut cost) = (0, 1, 0.0);
         while first < len {
-            for place in std::mem::replace(&mut first, len)..len {
+            let level = std::mem::replace(&mut first, len)..len;
+            for place in level {
                 let at = queue[place] as usize;
                 out[at] = cost;
                 for next in [at - width, at - 1, at + 1, at + width] {
