@@ -7,7 +7,7 @@ mod scaling;
 use std::f64::consts::SQRT_2;
 
 use peer::Peer;
-use wallbreak::{Cell, Diagonal, Grid, Query, Rules, Solver, StepCost};
+use wallbreak::{Cell, Diagonal, Grid, InstructionSet, Query, Rules, Solver, StepCost};
 use wallbreak_bench::{Map, Options, Result, Row, best_of, geometric_mean};
 
 const PEER: &str = "pathfinding A*";
@@ -44,7 +44,7 @@ fn main() -> Result<()> {
         let mut rows = Vec::new();
         for map in &maps {
             let race = Race::new(map, &Peer::new(map, diagonal, slant), map.sample(queries), runs);
-            rows.push(race.row(&job, race.ours(&rules, || map.grid())?));
+            rows.push(race.row(&job, race.ours(&rules, InstructionSet::best(), || map.grid())?));
             if is_main {
                 let mut fresh: Vec<_> = (0..runs).map(|_| map.grid()).collect();
                 let (seconds, grid) = best_of(runs, || {
@@ -52,7 +52,11 @@ fn main() -> Result<()> {
                     grid.prepare(&rules).map(|()| grid)
                 });
                 let grid = grid?;
-                rows.push(race.row(&format!("{job}, prepared"), race.ours(&rules, || grid.clone())?));
+                // Only the prepared search has a copy for each instruction set.
+                for set in InstructionSet::available() {
+                    let seconds = race.ours(&rules, set, || grid.clone())?;
+                    rows.push(race.row(&format!("{job}, prepared"), seconds).on(set));
+                }
                 let (peer, allowed) = (
                     format!("{QUERIES_TO_PREPARE} routes of {PEER}"),
                     race.peer_seconds * QUERIES_TO_PREPARE as f64,
@@ -60,8 +64,9 @@ fn main() -> Result<()> {
                 rows.push(Row::new("preparing, octile", &map.name, &peer, allowed, seconds));
             }
         }
-        rows.sort_by(|one, other| other.job.cmp(&one.job));
-        for rows in rows.chunk_by(|one, other| one.job == other.job) {
+        let group = |row: &Row| (row.job.clone(), row.instruction_set.clone());
+        rows.sort_by_key(group);
+        for rows in rows.chunk_by(|one, other| group(one) == group(other)) {
             rows.iter().for_each(Row::print);
             eprintln!(
                 "{}: {:.1}× in geometric mean\n",
@@ -96,10 +101,11 @@ impl<'a> Race<'a> {
 
     /// Our time for a query, with a new solver and what `grid` gives for each run, so that whatever the first
     /// query sets up is paid for.
-    fn ours(&self, rules: &Rules, grid: impl Fn() -> Grid) -> Result<f64> {
+    fn ours(&self, rules: &Rules, set: InstructionSet, grid: impl Fn() -> Grid) -> Result<f64> {
         let mut grids: Vec<_> = (0..self.runs).map(|_| grid()).collect();
         let (seconds, costs) = best_of(self.runs, || {
-            let (grid, mut solver) = (grids.pop().expect("there is a grid for each run"), Solver::new());
+            let (grid, mut solver) =
+                (grids.pop().expect("there is a grid for each run"), Solver::new().instruction_set(set));
             let cost = |&(start, goal)| Ok(solver.route(&grid, rules, &Query::new(start, goal))?.cost());
             self.queries.iter().map(cost).collect::<Result<Vec<_>>>()
         });
