@@ -4,6 +4,10 @@ use crate::cell::Cell;
 use crate::error::Error;
 use crate::work::{copied, reserve, zeroed};
 
+/// A growing plane goes straight from the first of these sizes to the second.
+const SMALL_WORDS: usize = 1 << 9;
+const LARGE_WORDS: usize = 1 << 15;
+
 /// A bit for each cell, in rows of whole words: column `c` is bit `c % 64` of the row's word `c / 64`.
 ///
 /// Every cell next to the map reads as 0, so loops need no edge cases. A row has at least one spare bit at
@@ -78,7 +82,11 @@ impl Plane {
     /// Adds a row of zeros at the bottom.
     #[inline]
     pub fn push_row(&mut self) -> Result<(), Error> {
-        reserve(&mut self.words, self.stride)?;
+        if self.words.capacity() - self.words.len() < self.stride {
+            // Doubling from here would copy, and so touch twice the pages. Room that is not used is free.
+            let more = if self.words.len() < SMALL_WORDS { 0 } else { LARGE_WORDS };
+            reserve(&mut self.words, self.stride.max(more))?;
+        }
         self.words.resize(self.words.len() + self.stride, 0);
         Ok(())
     }

@@ -46,7 +46,7 @@ impl History {
         reserve(&mut self.ticks, 1)?;
         reserve(&mut self.cells, cells.len())?;
         reserve(&mut self.tiles, tiles.len())?;
-        self.cells.extend(cells.iter().map(|entry| entry.way_in));
+        self.cells.extend(cells.iter().map(|entry| entry.way_in()));
         self.tiles.extend_from_slice(tiles);
         self.ticks.push(Tick { ticks, cells: self.cells.len(), tiles: self.tiles.len() });
         Ok(())

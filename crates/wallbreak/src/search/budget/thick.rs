@@ -10,7 +10,7 @@ use super::area::{Area, Lane, TILE};
 use crate::board::Window;
 use crate::cell::Cell;
 use crate::error::Error;
-use crate::work::Meter;
+use crate::work::{Meter, reserve};
 
 /// Set in the gap of a tile that is queued, or part of the border, which puts it past any slack.
 const QUEUED: u32 = 1 << 31;
@@ -37,7 +37,8 @@ impl Change {
 /// How one tick is run.
 #[derive(Clone, Copy)]
 pub(super) struct TickRules {
-    pub toll: u32,
+    /// Whether a break takes a level off.
+    pub is_limited: bool,
     pub is_open: bool,
     pub wants_ways: bool,
     /// The ticks that are left after this one.
@@ -56,15 +57,42 @@ pub(super) struct ThickFront<L> {
     waiting: Vec<u32>,
     changes: Vec<Change>,
     changed: usize,
-    /// The new numbers of the changed tiles, held back until every tile has read the old ones.
+    /// The new numbers of the changed tiles, held back until all have read the old ones.
     staged: Vec<L>,
+}
+
+/// The queue, borrowed apart from the rest so that its length stays in a register.
+struct Waker<'a> {
+    gaps: &'a mut [u32],
+    queue: &'a mut [u32],
+    queued: usize,
+    strip: usize,
+    slack: u32,
+}
+
+impl Waker<'_> {
+    /// Queues the tiles that a change to some cells of a tile bears on.
+    #[inline(always)]
+    fn wake(&mut self, tile: usize, cells: u64) {
+        let strip = self.strip;
+        let (tiles, gaps) = ([tile - 1, tile + strip, tile + 1, tile - strip, tile], &mut *self.gaps);
+        let old = [gaps[tiles[0]], gaps[tiles[1]], gaps[tiles[2]], gaps[tiles[3]], gaps[tile]];
+        let (slots, mut used) = (&mut self.queue[self.queued..][..8], 0);
+        for at in 0..5 {
+            let queues = (cells & SIDES.get(at).unwrap_or(&u64::MAX) != 0) & (old[at] <= self.slack);
+            gaps[tiles[at]] = old[at] | u32::from(queues) << 31;
+            slots[used % 8] = tiles[at] as u32;
+            used += usize::from(queues);
+        }
+        self.queued += used;
+    }
 }
 
 impl<L: Lane> ThickFront<L> {
     pub fn reset(&mut self, area: &Area, goals: &Window, meter: &mut Meter) -> Result<(), Error> {
         (self.strip, self.queued, self.changed) = (area.strip, 0, 0);
         self.waiting.clear();
-        meter.at_least(&mut self.queue, area.tiles())?;
+        meter.at_least(&mut self.queue, area.tiles() + 8)?;
         meter.fill(&mut self.gaps, area.tiles(), QUEUED)?;
         // A tile's distance to the goals is its top left cell's distance to them, stretched by a tile.
         let stretched = Window {
@@ -99,24 +127,12 @@ impl<L: Lane> ThickFront<L> {
         &self.changes[..self.changed]
     }
 
-    /// Queues the tiles that a change to some cells of a tile bears on.
-    #[inline(always)]
-    pub fn wake(&mut self, tile: usize, cells: u64, slack: u64) {
-        self.queue_if(tile, true, slack);
-        for (neighbour, side) in
-            [tile - 1, tile + self.strip, tile + 1, tile - self.strip].into_iter().zip(SIDES)
-        {
-            self.queue_if(neighbour, cells & side != 0, slack);
-        }
-    }
-
-    #[inline(always)]
-    fn queue_if(&mut self, tile: usize, wanted: bool, slack: u64) {
-        let gap = &mut self.gaps[tile];
-        let queues = wanted & (*gap <= slack.min(u64::from(QUEUED) - 1) as u32);
-        *gap |= u32::from(queues) << 31;
-        self.queue[self.queued] = tile as u32;
-        self.queued += usize::from(queues);
+    /// Queues the tiles that the cell at a place bears on.
+    pub fn wake_around(&mut self, place: usize, slack: u64) {
+        let Self { gaps, queue, queued, strip, .. } = self;
+        let mut waker = Waker { gaps, queue, queued: *queued, strip: *strip, slack: as_gap(slack) };
+        waker.wake(place / TILE, 1 << (place % TILE));
+        *queued = waker.queued;
     }
 
     /// Runs one tick, and returns how many tiles it looked at and how many cells it improved.
@@ -128,38 +144,49 @@ impl<L: Lane> ThickFront<L> {
         rules: TickRules,
         meter: &mut Meter,
     ) -> Result<[usize; 2], Error> {
+        let (gaps, queue) = (&mut self.gaps[..], &mut self.queue[..]);
+        let (strip, slack, mut queued) = (self.strip, as_gap(rules.slack), self.queued);
         if rules.is_open {
-            while let Some(tile) = self.waiting.pop() {
-                self.queue_if(tile as usize, true, rules.slack);
+            for tile in self.waiting.drain(..) {
+                if gaps[tile as usize] <= slack {
+                    gaps[tile as usize] |= QUEUED;
+                    queue[queued] = tile;
+                    queued += 1;
+                }
             }
         }
-        let (queued, mut waiting) = (mem::take(&mut self.queued), self.waiting.len());
         if self.changes.len() < queued {
             meter.grow(&mut self.changes, queued, Change::default())?;
             meter.grow(&mut self.staged, queued * TILE, L::default())?;
         }
-        crate::work::reserve(&mut self.waiting, queued)?;
-        self.waiting.resize(waiting + queued, 0);
+        let (changes, staged) = (&mut self.changes[..queued], self.staged.as_chunks_mut::<TILE>().0);
+        reserve(&mut self.waiting, queued)?;
         let mut changed = 0;
-        for &tile in &self.queue[..queued] {
-            self.gaps[tile as usize] &= !QUEUED;
-            let staged = &mut self.staged[changed * TILE..][..TILE];
-            let (change, waits) = advance(simd, numbers, tile, self.strip * TILE, rules, staged);
-            (self.changes[changed], self.waiting[waiting]) = (change, tile);
+        for &tile in &queue[..queued] {
+            let (change, waits) = advance(simd, numbers, tile, strip * TILE, rules, &mut staged[changed]);
+            gaps[tile as usize] &= !QUEUED;
+            changes[changed] = change;
             changed += usize::from(change.cells != 0);
-            waiting += usize::from(waits);
+            // A tile that changed is looked at again anyway.
+            if !rules.is_open && waits & (change.cells == 0) {
+                self.waiting.push(tile);
+            }
         }
-        self.waiting.truncate(waiting);
-        self.changed = changed;
-        let mut improved = 0;
-        for at in 0..changed {
-            let Change { tile, cells, .. } = self.changes[at];
-            numbers[tile as usize * TILE..][..TILE].copy_from_slice(&self.staged[at * TILE..][..TILE]);
-            self.wake(tile as usize, cells, rules.slack);
-            improved += cells.count_ones() as usize;
+        let (tiles, mut improved) = (numbers.as_chunks_mut::<TILE>().0, 0);
+        let mut waker = Waker { gaps, queue, queued: 0, strip, slack };
+        for (change, staged) in changes[..changed].iter().zip(staged) {
+            tiles[change.tile as usize] = *staged;
+            waker.wake(change.tile as usize, change.cells);
+            improved += change.cells.count_ones() as usize;
         }
+        (self.queued, self.changed) = (waker.queued, changed);
         Ok([queued, improved])
     }
+}
+
+#[inline(always)]
+fn as_gap(slack: u64) -> u32 {
+    slack.min(u64::from(QUEUED) - 1) as u32
 }
 
 /// Writes a tile's numbers after one tick to `staged`. Also says whether a wall in it waits for an open tick.
@@ -170,7 +197,7 @@ fn advance<S: Simd, L: Lane>(
     tile: u32,
     strip: usize,
     rules: TickRules,
-    staged: &mut [L],
+    staged: &mut [L; TILE],
 ) -> (Change, bool) {
     let lanes = L::Vector::<S>::LEN;
     let splat = |number| L::Vector::<S>::splat(simd, L::of(number));
@@ -190,8 +217,9 @@ fn advance<S: Simd, L: Lane>(
         let (upright, level) = (south.max(north), west.max(east));
         let best = upright.max(level);
         let is_wall = (old & L::of(1)).simd_eq(splat(1));
-        let if_open =
-            best.saturating_sub(is_wall.select(splat(rules.toll.wrapping_add(3)), splat(3))).max(old);
+        let if_open = best
+            .saturating_sub(is_wall.select(splat(if rules.is_limited { 4 } else { 2 }), splat(3)))
+            .max(old);
         let new = if rules.is_open { if_open } else { is_wall.select(old, if_open) };
         new.store_slice(&mut staged[first..][..lanes]);
         change.cells |= new.simd_ne(old).to_bitmask() << first;

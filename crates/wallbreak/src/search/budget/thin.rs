@@ -1,33 +1,54 @@
 //! Advances a thin front, cell by cell.
 //!
+//! In a few corridors, branches are easy to predict, and one pass improves the neighbours of each entry. In a
+//! maze they are not. There one pass lists the neighbours that could improve and a second improves them, both
+//! with no branch.
+//!
 //! A wall that cannot be broken yet gets its number at once, since nothing can enter it sooner. Only its
 //! entry waits for the open tick. So each improvement is expanded once, whatever the pattern.
 
-use std::hint::select_unpredictable;
 use std::mem;
 
 use super::area::{Area, Lane, TILE};
 use crate::error::Error;
 use crate::work::Meter;
 
-/// A front of up to this many cells runs along corridors, where branches are easy to predict.
+/// A front of up to this many cells is taken to run along corridors.
 const CORRIDOR_FRONT: usize = 64;
 
-/// A cell that has just improved.
+/// A cell, the direction in which it was entered, and a bound: it improves any neighbour whose number is
+/// below that. The cell may improve again before the entry is expanded, so the bound travels with it.
 #[derive(Clone, Copy, Default)]
-#[repr(align(8))]
-pub(super) struct Entry {
-    /// Its place, and in the low two bits the direction that it was entered in.
-    pub way_in: u32,
-    /// Its number at that time. The cell may improve again before this entry is expanded.
-    pub number: u32,
-}
+pub(super) struct Entry(u64);
 
 impl Entry {
+    /// `toll` is 1 if a break takes a level off, and 0 if breaks have no limit.
+    #[inline(always)]
+    fn new(way_in: u32, number: u32, toll: u32) -> Self {
+        Self(u64::from((number & !1).wrapping_sub(toll)) << 32 | u64::from(way_in))
+    }
+
+    /// The place, and in the low two bits the direction.
+    #[inline(always)]
+    pub fn way_in(self) -> u32 {
+        self.0 as u32
+    }
+
     #[inline(always)]
     pub fn place(self) -> usize {
-        self.way_in as usize >> 2
+        self.way_in() as usize >> 2
     }
+
+    #[inline(always)]
+    fn bound(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+}
+
+/// What a number below a bound becomes. Of the bound and the number above it, the odd one is for a wall.
+#[inline(always)]
+fn improved(old: u32, bound: u32) -> u32 {
+    bound + ((old ^ bound) & 1)
 }
 
 /// A list whose buffer is longer than it, so that a push needs no branch.
@@ -38,31 +59,34 @@ struct List {
 }
 
 impl List {
+    /// Room for `more` entries at the end.
     #[inline(always)]
-    fn make_room(&mut self, more: usize, meter: &mut Meter) -> Result<(), Error> {
-        if self.len + more >= self.buffer.len() {
-            meter.grow(&mut self.buffer, self.len + more + 1, Entry::default())?;
+    fn room(&mut self, more: usize, meter: &mut Meter) -> Result<&mut [Entry], Error> {
+        if self.len + more > self.buffer.len() {
+            meter.grow(&mut self.buffer, self.len + more, Entry::default())?;
         }
-        Ok(())
+        Ok(&mut self.buffer[self.len..][..more])
     }
 }
 
 #[derive(Default)]
 pub(super) struct ThinFront {
     front: List,
-    next: List,
+    spare: List,
     /// Walls that will be entered at the next open tick.
     waiting: List,
+    steps: Steps,
+    toll: u32,
 }
 
 impl ThinFront {
-    pub fn clear(&mut self) {
-        (self.front.len, self.waiting.len) = (0, 0);
+    pub fn reset(&mut self, area: &Area, is_limited: bool) {
+        (self.front.len, self.waiting.len, self.steps, self.toll) =
+            (0, 0, Steps::new(area), is_limited.into());
     }
 
     pub fn push(&mut self, place: usize, number: u32, meter: &mut Meter) -> Result<(), Error> {
-        self.front.make_room(1, meter)?;
-        self.front.buffer[self.front.len] = Entry { way_in: (place << 2) as u32, number };
+        self.front.room(1, meter)?[0] = Entry::new((place << 2) as u32, number, self.toll);
         self.front.len += 1;
         Ok(())
     }
@@ -78,80 +102,169 @@ impl ThinFront {
         self.waiting.len > 0
     }
 
-    /// Runs one tick. `toll` is what entering a wall takes off a floor cell's number, in wrapping arithmetic.
     #[inline(always)]
     pub fn tick<L: Lane>(
         &mut self,
         numbers: &mut [L],
-        steps: &Steps,
-        toll: u32,
         is_open: bool,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        let Self { front, next, waiting } = self;
-        next.len = 0;
-        if is_open {
-            mem::swap(next, waiting);
+        let Self { front, spare, waiting, steps, toll } = self;
+        let (entries, most) = (&front.buffer[..front.len], 4 * front.len);
+        spare.len = 0;
+        if entries.len() <= CORRIDOR_FRONT {
+            let [entered, held] = if is_open {
+                mem::swap(spare, waiting);
+                expand::<L, true>(entries, numbers, steps, *toll, [spare.room(most, meter)?, &mut []])
+            } else {
+                expand::<L, false>(
+                    entries,
+                    numbers,
+                    steps,
+                    *toll,
+                    [spare.room(most, meter)?, waiting.room(most, meter)?],
+                )
+            };
+            (spare.len, waiting.len) = (spare.len + entered, waiting.len + held);
+            mem::swap(front, spare);
+            return Ok(());
         }
-        next.make_room(4 * front.len, meter)?;
-        let (entries, out) = (&front.buffer[..front.len], &mut next.buffer[next.len..]);
-        next.len += match entries.len() {
-            ..=CORRIDOR_FRONT => expand::<L, true>(entries, numbers, steps, toll, out),
-            _ => expand::<L, false>(entries, numbers, steps, toll, out),
+        let offers = list_offers(entries, numbers, steps, spare.room(most, meter)?);
+        front.len = 0;
+        let [entered, held] = if is_open {
+            mem::swap(front, waiting);
+            accept::<L, true>(offers, numbers, *toll, [front.room(offers.len(), meter)?, &mut []])
+        } else {
+            accept::<L, false>(
+                offers,
+                numbers,
+                *toll,
+                [front.room(offers.len(), meter)?, waiting.room(offers.len(), meter)?],
+            )
         };
-        if !is_open {
-            waiting.make_room(next.len, meter)?;
-            let (entered, held) = (&mut next.buffer[..next.len], &mut waiting.buffer[waiting.len..]);
-            let (mut floor, mut walls) = (0, 0);
-            for at in 0..entered.len() {
-                let entry = entered[at];
-                (entered[floor], held[walls]) = (entry, entry);
-                floor += 1 - entry.number as usize % 2;
-                walls += entry.number as usize % 2;
-            }
-            (next.len, waiting.len) = (floor, waiting.len + walls);
-        }
-        mem::swap(front, next);
+        (front.len, waiting.len) = (front.len + entered, waiting.len + held);
         Ok(())
     }
 }
 
-/// For each column of a strip, what a move east, then west, adds to a place.
-pub(super) struct Steps([[isize; 2]; 8]);
+/// What a move adds to a place.
+#[derive(Default)]
+struct Steps {
+    /// For each column of a strip.
+    east: [isize; 8],
+    west: [isize; 8],
+    /// No move adds or takes away more than this.
+    longest: usize,
+}
 
 impl Steps {
-    pub fn new(area: &Area) -> Self {
-        let (mut steps, across) = ([[1, -1]; 8], (area.strip * TILE - 7) as isize);
-        (steps[7][0], steps[0][1]) = (across, -across);
-        Self(steps)
+    fn new(area: &Area) -> Self {
+        let mut steps = Self { east: [1; 8], west: [-1; 8], longest: area.strip * TILE };
+        (steps.east[7], steps.west[0]) = (steps.longest as isize - 7, 7 - steps.longest as isize);
+        steps
+    }
+
+    /// Calls `visit` with each entry moved to each of its neighbours, its bound, and that neighbour's number.
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "one check for four neighbours saves a fifth of the instructions")]
+    fn for_each_neighbour<L>(
+        &self,
+        entries: &[Entry],
+        numbers: &mut [L],
+        mut visit: impl FnMut(Entry, u32, &mut L),
+    ) {
+        assert!(self.longest >= 8);
+        let inner = numbers.len().saturating_sub(2 * self.longest);
+        for entry in entries {
+            let (place, here) = (entry.place(), entry.0 & !3);
+            assert!(place.wrapping_sub(self.longest) < inner, "the front never enters the border");
+            // In the order of `Direction::ALL`.
+            for (way, step) in [(0, -8), (1, self.east[place % 8]), (2, 8), (3, self.west[place % 8])] {
+                // SAFETY: no step is longer than `longest`, and `place` is that far from both ends.
+                let number = unsafe { numbers.get_unchecked_mut(place.wrapping_add_signed(step)) };
+                visit(Entry(here.wrapping_add_signed(step as i64 * 4 + way)), entry.bound(), number);
+            }
+        }
     }
 }
 
-/// Offers each entry's number to its four neighbours, and returns how many of those it wrote to `out`.
-#[inline(always)]
-fn expand<L: Lane, const BRANCHES: bool>(
+/// Improves the entries' neighbours, and writes them to `entered`, or if they are walls and the tick is not
+/// open, to `held`. Returns the count of each.
+#[inline(never)]
+fn expand<L: Lane, const IS_OPEN: bool>(
     entries: &[Entry],
     numbers: &mut [L],
     steps: &Steps,
     toll: u32,
-    out: &mut [Entry],
-) -> usize {
-    let mut len = 0;
-    for entry in entries {
-        let (place, on_floor) = (entry.place(), entry.number & !1);
-        let [east, west] = steps.0[place % 8];
-        // In the order of `Direction::ALL`.
-        for (way, step) in [-8, east, 8, west].into_iter().enumerate() {
-            let to = place.wrapping_add_signed(step);
-            let old: u32 = numbers[to].into();
-            let number = select_unpredictable(old & 1 == 1, on_floor.wrapping_sub(toll), on_floor);
-            let improves = number > old;
-            if !BRANCHES || improves {
-                numbers[to] = L::of(number.max(old));
-                out[len] = Entry { way_in: (to << 2 | way) as u32, number };
-                len += usize::from(improves);
+    [entered, held]: [&mut [Entry]; 2],
+) -> [usize; 2] {
+    let (mut entered_count, mut held_count) = (0, 0);
+    steps.for_each_neighbour(
+        entries,
+        numbers,
+        #[inline(always)]
+        |offer, bound, cell| {
+            let old = (*cell).into();
+            if old < bound {
+                let number = improved(old, bound);
+                *cell = L::of(number);
+                let entry = Entry::new(offer.way_in(), number, toll);
+                if IS_OPEN || old & 1 == 0 {
+                    entered[entered_count] = entry;
+                    entered_count += 1;
+                } else {
+                    held[held_count] = entry;
+                    held_count += 1;
+                }
             }
+        },
+    );
+    [entered_count, held_count]
+}
+
+/// The neighbours that the entries could improve, written to `room`.
+#[inline(never)]
+fn list_offers<'a, L: Lane>(
+    entries: &[Entry],
+    numbers: &mut [L],
+    steps: &Steps,
+    room: &'a mut [Entry],
+) -> &'a [Entry] {
+    let mut count = 0;
+    steps.for_each_neighbour(
+        entries,
+        numbers,
+        #[inline(always)]
+        |offer, bound, cell| {
+            room[count] = offer;
+            count += usize::from(*cell < L::of(bound));
+        },
+    );
+    &room[..count]
+}
+
+/// As [`expand`], for listed offers.
+#[inline(never)]
+fn accept<L: Lane, const IS_OPEN: bool>(
+    offers: &[Entry],
+    numbers: &mut [L],
+    toll: u32,
+    [entered, held]: [&mut [Entry]; 2],
+) -> [usize; 2] {
+    let mut counts = [0; 2];
+    for offer in offers {
+        let cell = &mut numbers[offer.place()];
+        let old = (*cell).into();
+        let number = improved(old, offer.bound());
+        *cell = L::of(number.max(old));
+        let (entry, improves) = (Entry::new(offer.way_in(), number, toll), usize::from(old < offer.bound()));
+        entered[counts[0]] = entry;
+        counts[0] += improves;
+        if !IS_OPEN {
+            let waits = improves & old as usize;
+            held[counts[1]] = entry;
+            counts = [counts[0] - waits, counts[1] + waits];
         }
     }
-    len
+    counts
 }

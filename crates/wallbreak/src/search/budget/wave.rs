@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::area::{self, Area, Lane, TILE};
 use super::history::History;
 use super::thick::{ThickFront, TickRules};
-use super::thin::{Steps, ThinFront};
+use super::thin::ThinFront;
 use super::{Arrival, Clock};
 use crate::board::Window;
 use crate::grid::ones;
@@ -16,9 +16,9 @@ use crate::work::{Halt, Meter, Workspace};
 /// The open ticks between two looks at how thick the front is.
 const REVIEW_INTERVAL: u32 = 32;
 /// A thick front turns thin below this many improved cells for each tile that it looks at.
-const THIN_BELOW: f64 = 1.5;
+const THIN_BELOW: usize = 3;
 /// A thin front turns thick above this many cells for each tile that it touches.
-const THICK_ABOVE: usize = 6;
+const THICK_ABOVE: usize = 8;
 
 /// A search for a route that stays in a window and arrives by a deadline.
 pub(super) struct Trial<'a> {
@@ -61,7 +61,7 @@ fn search_with<L: Lane>(trial: &Trial, work: &mut Workspace) -> Result<Option<Ar
     meter.spend(area.tiles())?;
     vectorized!(set, simd => if is_drawn { area::forget(numbers) } else { area.draw(simd, job.board.layers(), numbers) });
     thick.reset(area, &Window::around(job.goals.cells.iter().copied()), meter)?;
-    thin.clear();
+    thin.reset(area, trial.budget.is_some());
     history.clear();
     for &start in job.starts {
         let (place, number) = (area.place(start), 2 * (trial.budget.unwrap_or(0) as u32 + 1));
@@ -74,7 +74,6 @@ fn search_with<L: Lane>(trial: &Trial, work: &mut Workspace) -> Result<Option<Ar
         trial,
         numbers,
         goals: goals.collect(),
-        toll: if trial.budget.is_some() { 1 } else { u32::MAX },
         ticks: 0,
         history: job.wants_path.then_some(&mut *history),
         meter,
@@ -82,18 +81,18 @@ fn search_with<L: Lane>(trial: &Trial, work: &mut Workspace) -> Result<Option<Ar
     let mut end = wave.arrival(true).unwrap_or(End::Switch);
     while end == End::Switch {
         for entry in thin.entries() {
-            thick.wake(entry.place() / TILE, 1 << (entry.place() % TILE), trial.deadline);
+            thick.wake_around(entry.place(), trial.deadline);
         }
         end = vectorized!(set, simd => wave.run_thick(simd, thick))?;
         if end == End::Switch {
-            thin.clear();
+            thin.reset(area, trial.budget.is_some());
             for change in thick.changes() {
                 for place in ones(change.cells).map(|cell| change.tile as usize * TILE + cell) {
                     thin.push(place, wave.numbers[place].into(), wave.meter)?;
                 }
             }
             thick.clear();
-            end = wave.run_thin(thin, &Steps::new(area))?;
+            end = wave.run_thin(thin)?;
         }
     }
     let (End::Arrived(place), ticks) = (end, wave.ticks) else { return Ok(None) };
@@ -116,8 +115,6 @@ struct Wave<'a, L> {
     trial: &'a Trial<'a>,
     numbers: &'a mut [L],
     goals: Vec<usize>,
-    /// What a wall takes off a number: a level less and the wall's bit more, or with no limit just that bit.
-    toll: u32,
     ticks: u64,
     history: Option<&'a mut History>,
     meter: &'a mut Meter,
@@ -138,7 +135,7 @@ impl<L: Lane> Wave<'_, L> {
     /// A wall's number may have been written ahead of time, so it counts only after an open tick.
     #[inline(always)]
     fn arrival(&self, was_open: bool) -> Option<End> {
-        let is_reached = |number: u32| number > 1 && (was_open || number % 2 == 0);
+        let is_reached = |number: u32| number > 1 && (was_open || number & 1 == 0);
         self.goals.iter().find(|&&goal| is_reached(self.numbers[goal].into())).map(|&goal| End::Arrived(goal))
     }
 
@@ -147,7 +144,7 @@ impl<L: Lane> Wave<'_, L> {
         let (mut open_ticks, mut tiles, mut cells) = (0, 0, 0);
         while let Some(is_open) = self.next_tick(front.len() > 0, front.has_waiting()) {
             let (wants_ways, slack) = (self.history.is_some(), self.trial.deadline - self.ticks);
-            let rules = TickRules { toll: self.toll, is_open, wants_ways, slack };
+            let rules = TickRules { is_limited: self.trial.budget.is_some(), is_open, wants_ways, slack };
             let [looked_at, improved] = front.tick(simd, self.numbers, rules, self.meter)?;
             self.meter.spend(looked_at)?;
             if let Some(history) = &mut self.history {
@@ -159,7 +156,7 @@ impl<L: Lane> Wave<'_, L> {
             (open_ticks, tiles, cells) =
                 (open_ticks + u32::from(is_open), tiles + looked_at, cells + improved);
             if open_ticks == REVIEW_INTERVAL {
-                if !self.trial.is_narrow && (cells as f64) < THIN_BELOW * tiles as f64 {
+                if !self.trial.is_narrow && cells < THIN_BELOW * tiles {
                     return Ok(End::Switch);
                 }
                 (open_ticks, tiles, cells) = (0, 0, 0);
@@ -169,11 +166,11 @@ impl<L: Lane> Wave<'_, L> {
     }
 
     #[inline(never)]
-    fn run_thin(&mut self, front: &mut ThinFront, steps: &Steps) -> Result<End, Halt> {
+    fn run_thin(&mut self, front: &mut ThinFront) -> Result<End, Halt> {
         let (mut open_ticks, mut tiles) = (0, Vec::new());
         while let Some(is_open) = self.next_tick(!front.entries().is_empty(), front.has_waiting()) {
             self.meter.spend(front.entries().len())?;
-            front.tick(self.numbers, steps, self.toll, is_open, self.meter)?;
+            front.tick(self.numbers, is_open, self.meter)?;
             if let Some(history) = &mut self.history {
                 history.record(self.ticks, front.entries(), &[], self.meter)?;
             }
