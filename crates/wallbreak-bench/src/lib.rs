@@ -3,6 +3,11 @@
 //! Each benchmark takes the same [`Options`], prints one [`Row`] of JSON a line on standard output, and
 //! shows the same for people on standard error.
 
+// The README's Rust runs as a test from here, since a published crate cannot reach outside its folder.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
+
 mod generate;
 mod maps;
 mod options;

@@ -22,11 +22,6 @@ pub(crate) struct CostRange {
 }
 
 impl CostRange {
-    /// Whether every cell costs exactly this.
-    pub fn is_all(&self, cost: f64) -> bool {
-        self.min >= cost && self.max <= cost
-    }
-
     /// The cost of every cell, if it is known to be the same.
     pub fn uniform(&self) -> Option<f64> {
         (self.min == self.max).then_some(self.min)

@@ -10,10 +10,12 @@ use super::{Case, Map, Mix, Question, Tile};
 
 /// Runs a test with the seeds from 0 up to `count`, and names the one that fails.
 ///
-/// `WALLBREAK_ROUNDS=50` runs 50 times as many, and `WALLBREAK_SEED=7` that one alone.
+/// `WALLBREAK_ROUNDS=50` runs 50 times as many, `WALLBREAK_SHARE=10` a tenth, and
+/// `WALLBREAK_SEED=7` that one alone.
 pub fn for_seeds(count: u64, mut test: impl FnMut(&mut Rng)) {
     let number = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().expect(name));
-    let all = 0..count * number("WALLBREAK_ROUNDS").unwrap_or(1);
+    let all =
+        0..(count * number("WALLBREAK_ROUNDS").unwrap_or(1)).div_ceil(number("WALLBREAK_SHARE").unwrap_or(1));
     for seed in number("WALLBREAK_SEED").map_or(all, |seed| seed..seed + 1) {
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| test(&mut Rng::with_seed(seed)))) {
             eprintln!("failed with WALLBREAK_SEED={seed}");
