@@ -4,13 +4,15 @@ import type { Cell } from 'wallbreak';
 import type { Document } from '../model/document';
 import { marksInForce, type Mark, type Question } from '../model/question';
 import { isOpen, partsOf } from '../model/terrain';
-import type { Answer, Heat } from '../search/answers';
+import type { Answer, Heat, Walk } from '../search/answers';
 import { drawJunctions, drawTree, drawWalk } from './answer';
-import { Bitmap, paintHeat, TerrainBitmap } from './bitmap';
+import { Bitmap, contextOf, paintHeat, TerrainBitmap } from './bitmap';
 import type { Camera } from './camera';
 import { drawNumbers, drawTextures } from './cells';
 import type { Theme } from './colors';
 import { circle, fill, font, inView, line, stroke, type Pen } from './pen';
+
+const LONG_WALK = 5000;
 
 export interface Frame {
   theme: Theme;
@@ -28,6 +30,7 @@ export function tickAt(position: number, question: Question): number {
 }
 
 export class Painter {
+  readonly #walk = { canvas: document.createElement('canvas'), inputs: [] as unknown[] };
   #terrain?: TerrainBitmap;
   #heat?: { bitmap: Bitmap; heat: Heat; wave: number; terrain: TerrainBitmap };
 
@@ -76,11 +79,31 @@ export class Painter {
     }
 
     context.lineCap = context.lineJoin = 'round';
-    if (answer?.route) drawWalk(pen, answer.route.walk, position);
+    if (answer?.route) this.#drawWalk(pen, answer.route.walk, position);
     if (answer?.tree && !heat) drawTree(pen, answer.tree.cells, question.options.outside ?? false);
     if (answer?.junctions) drawJunctions(pen, answer.junctions);
     for (const mark of marksInForce(question)) drawMarks(pen, mark, question[mark]);
     if (cursor) drawCursor(pen, cursor.cell, cursor.size);
+  }
+
+  /** A long route takes several frames' time to stroke, so its picture is kept while one paints under it. */
+  #drawWalk(pen: Pen, walk: Walk, position?: number): void {
+    if (walk.cells.length < LONG_WALK) {
+      drawWalk(pen, walk, position);
+      return;
+    }
+    const { context, camera, theme } = pen;
+    const { width, height } = context.canvas;
+    const inputs = [walk, position, theme, camera.x, camera.y, camera.scale, width, height];
+    const { canvas } = this.#walk;
+    if (inputs.some((input, at) => input !== this.#walk.inputs[at])) {
+      [canvas.width, canvas.height, this.#walk.inputs] = [width, height, inputs];
+      const layer = contextOf(canvas);
+      layer.setTransform(context.getTransform());
+      layer.lineCap = layer.lineJoin = 'round';
+      drawWalk({ ...pen, context: layer }, walk, position);
+    }
+    context.drawImage(canvas, 0, 0, camera.width, camera.height);
   }
 
   #heatBitmap(heat: Heat, wave: number, terrain: TerrainBitmap): Bitmap {

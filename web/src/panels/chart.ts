@@ -6,7 +6,7 @@ import { count, formatCost } from '../model/terrain';
 import { byId, h, replace, setPressed, svg } from './dom';
 
 const [WIDTH, HEIGHT] = [288, 132];
-const [LEFT, RIGHT, TOP, BOTTOM] = [42, WIDTH - 14, 12, HEIGHT - 24];
+const [LEFT, RIGHT, TOP, BOTTOM] = [54, WIDTH - 14, 12, HEIGHT - 24];
 
 export function mountChart(app: App): void {
   const { searcher } = app;
