@@ -94,7 +94,7 @@ impl Sandbox {
     /// `wallbreak` with arguments that are parted by spaces.
     pub fn command(&self, args: &str) -> Command {
         let mut command =
-            self.program(&env::var("WALLBREAK_BIN").unwrap_or(env!("CARGO_BIN_EXE_wallbreak").into()));
+            self.program(&std::env::var("WALLBREAK_BIN").unwrap_or(env!("CARGO_BIN_EXE_wallbreak").into()));
         command.args(args.split_whitespace());
         command
     }
