@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rustix::mm::{Advice, madvise};
 
 const HUGE_PAGE: usize = 2 << 20;
-const SIZE: usize = 2 * HUGE_PAGE;
+const SIZE: usize = 3 * HUGE_PAGE;
 
 /// All zeros to begin with, so that it takes no room in the file.
 pub struct Arena {
@@ -105,7 +105,7 @@ mod tests {
         static ARENA: Arena = Arena::new();
         ARENA.free.store(SIZE, Relaxed);
         let fill = |mark: u8| {
-            let blocks: Vec<_> = (0..300)
+            let blocks: Vec<_> = (0..400)
                 .map(|number| {
                     let layout = Layout::from_size_align(1 + number * 37, 1 << (number % 9)).unwrap();
                     // SAFETY: the layout is not empty, and each block is used within its size.
@@ -141,6 +141,6 @@ mod tests {
                 .map(|thread| thread.join().unwrap())
                 .sum()
         });
-        assert!((1..600).contains(&held), "{held}");
+        assert!((1..800).contains(&held), "{held}");
     }
 }

@@ -35,7 +35,8 @@ fn rerun(page: &str) -> (String, usize) {
     fs::create_dir_all(sandbox.path("docs/images")).unwrap();
     let (mut lines, mut fresh, mut in_block, mut commands) = (page.lines(), String::new(), false, 0);
     while let Some(line) = lines.next() {
-        if let Some(command) = line.strip_prefix("$ ").filter(|_| in_block) {
+        // A picture's key may start with the symbol `$` too, and has wide gaps.
+        if let Some(command) = line.strip_prefix("$ ").filter(|_| in_block && !line.contains("   ")) {
             let mut command = command.to_owned();
             while command.ends_with('\\') {
                 command = command + "\n" + lines.next().unwrap();

@@ -17,7 +17,7 @@ pub(crate) use census::{Census, CostRange};
 pub(crate) use derived::{Cache, Derived, Edit};
 pub(crate) use layers::Layers;
 pub(crate) use numbers::{Numbers, with_numbers};
-pub(crate) use plane::{Plane, columns_in_word, ones, pack};
+pub(crate) use plane::{Plane, columns_in_word, ones, pack, transpose};
 pub(crate) use ranked::Ranked;
 
 use crate::cell::Cell;

@@ -129,3 +129,20 @@ pub(crate) fn pack<T: Copy>(values: &[T], is_set: impl Fn(T) -> bool) -> u64 {
     let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     flags.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight))
 }
+
+/// Swaps rows with columns, by swapping ever smaller squares across the diagonal.
+#[inline(always)]
+pub(crate) fn transpose(block: &mut [u64; 64]) {
+    let mut mask = u64::MAX;
+    for side in [32, 16, 8, 4, 2, 1] {
+        mask ^= mask << side;
+        for pair in block.chunks_exact_mut(2 * side) {
+            let (upper, lower) = pair.split_at_mut(side);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let differing = (*upper >> side ^ *lower) & mask;
+                *upper ^= differing << side;
+                *lower ^= differing;
+            }
+        }
+    }
+}

@@ -105,7 +105,6 @@ impl Area {
     /// Fills in the map, with no cell reached.
     #[inline(always)]
     pub fn draw<S: Simd, L: Lane>(&self, simd: S, map: &Layers, numbers: &mut [L]) {
-        let splat = |number| L::Vector::<S>::splat(simd, L::of(number));
         numbers.fill(L::of(L::SOLID));
         for (tile, corner) in self.inner_tiles() {
             let [floor, walls] = [&map.floor, &map.walls].map(|plane| {
@@ -115,8 +114,7 @@ impl Area {
                 (0..rows).fold(0, |bits, row| bits | byte(row) << (8 * row))
             });
             for first in (0..TILE).step_by(L::Vector::<S>::LEN) {
-                let mask = |bits: u64| <L::Vector<S> as SimdBase<S>>::Mask::from_bitmask(simd, bits >> first);
-                let drawn = mask(floor).select(splat(0), mask(walls).select(splat(1), splat(L::SOLID)));
+                let drawn = unreached::<S, L>(simd, floor >> first, walls >> first);
                 drawn.store_slice(&mut numbers[tile * TILE + first..][..L::Vector::<S>::LEN]);
             }
         }
@@ -140,4 +138,40 @@ pub(super) fn forget<L: Lane>(numbers: &mut [L]) {
     for number in numbers {
         *number = if *number == L::of(L::SOLID) { *number } else { L::of((*number).into() & 1) };
     }
+}
+
+/// The number of a start.
+pub(super) fn departing(budget: Option<u64>) -> u32 {
+    2 * (budget.unwrap_or(0) as u32 + 1)
+}
+
+/// The numbers of cells that no route has reached, from a bit for each.
+#[inline(always)]
+pub(super) fn unreached<S: Simd, L: Lane>(simd: S, floor: u64, walls: u64) -> L::Vector<S> {
+    let splat = |number| L::Vector::<S>::splat(simd, L::of(number));
+    let mask = |bits| <L::Vector<S> as SimdBase<S>>::Mask::from_bitmask(simd, bits);
+    mask(floor).select(splat(0), mask(walls).select(splat(1), splat(L::SOLID)))
+}
+
+/// What cells offer their neighbours, the more the better. Adding 2 wraps solid round to the bottom, and the
+/// low bit makes a wall offer what floor does.
+#[inline(always)]
+pub(super) fn offer<S: Simd, L: Lane>(numbers: L::Vector<S>) -> L::Vector<S> {
+    (numbers + L::of(2)) | L::of(1)
+}
+
+/// Cells' numbers after their `best` offers: as they would be at an open tick, then as they are at this one.
+#[inline(always)]
+pub(super) fn raised<S: Simd, L: Lane>(
+    simd: S,
+    old: L::Vector<S>,
+    best: L::Vector<S>,
+    is_limited: bool,
+    is_open: bool,
+) -> [L::Vector<S>; 2] {
+    let splat = |number| L::Vector::<S>::splat(simd, L::of(number));
+    let is_wall = (old & L::of(1)).simd_eq(splat(1));
+    let if_open =
+        best.saturating_sub(is_wall.select(splat(if is_limited { 4 } else { 2 }), splat(3))).max(old);
+    [if_open, if is_open { if_open } else { is_wall.select(old, if_open) }]
 }

@@ -3,21 +3,24 @@
 //!
 //! There, to arrive no later with no fewer breaks in hand is never worse, since one may wait (and without a
 //! pattern need not). So one small number a cell, the most breaks in hand so far, replaces a visited flag for
-//! each number of breaks, and the budget costs no memory. Three methods follow one another:
+//! each number of breaks, and the budget costs no memory. Four methods follow one another:
 //!
 //! 1. [`sweep`] looks for a route that only ever moves toward the goal, which nothing can beat.
 //! 2. A bit flood finds out, if it can do so quickly, that the budget is too small for any route.
-//! 3. [`wave`] advances the numbers tick by tick. It first allows a short detour, and doubles that until a
-//!    route turns up, so it explores about as much as A* would.
+//! 3. [`slant`] finds the ticks of a route with a short detour, between one start and one goal.
+//! 4. [`wave`] advances the numbers tick by tick, and can recover the path. Unless it knows the detour, it
+//!    allows a short one and doubles that until a route turns up, so it explores about as much as A* would.
 
 mod area;
 mod history;
+mod slant;
 mod sweep;
 mod thick;
 mod thin;
 mod wave;
 
-use area::Area;
+use area::{Area, Lane};
+use slant::Slant;
 
 use super::{Found, RouteJob, RouteSearch, flood, general};
 use crate::board::Window;
@@ -106,26 +109,46 @@ fn widen(
     let pairs = job.starts.iter().flat_map(|&start| goals.iter().map(move |&goal| distance(start, goal)));
     let straight = pairs.min().unwrap_or(0);
     let ends = Window::around(job.starts.iter().chain(goals).copied());
-    let (mut detour, mut is_enough, mut flooded) = (FIRST_DETOUR, None, 0);
-    loop {
-        let window = ends.grown((detour / 2) as f64, [1.0; 2], layers);
+    let window_for = |detour: u64| ends.grown((detour / 2) as f64, [1.0; 2], layers);
+    let has_budget =
+        |window: &Window, work: &mut Workspace| flood::is_budget_enough(job, window.cells() / 64 + 16, work);
+    // Past this, a limit on the detour saves less than the searches that fail under it cost.
+    let short = straight / 3;
+    let (mut detour, mut window) = (FIRST_DETOUR, window_for(short));
+    let (mut is_enough, mut flooded) = (has_budget(&window, work)?, window.cells());
+    let can_slant = budget.unwrap_or(0) <= <u8 as Lane>::MAX_BUDGET && window.rows.len() <= slant::MAX_ROWS;
+    if let Some((start, goal)) = job.endpoints().filter(|_| can_slant && is_enough != Some(false)) {
+        match (Slant { window, start, goal, budget }).detour(layers, clock, short, work)? {
+            Some(found) if !job.wants_path => {
+                return Ok(Some(Arrival { ticks: straight + found, path: Vec::new() }));
+            }
+            found => detour = found.unwrap_or(detour.max(2 * short)),
+        }
+    }
+    for round in 0.. {
+        window = window_for(detour);
         if is_enough.is_none() && window.cells() >= 2 * flooded {
-            flooded = window.cells();
-            is_enough = flood::is_budget_enough(job, flooded / 64 + 16, work)?;
+            (is_enough, flooded) = (has_budget(&window, work)?, window.cells());
         }
         if is_enough == Some(false) {
-            return Ok(None);
+            break;
         }
-        // Past this, a limit on the detour saves less than the waves that fail under it cost.
-        let is_last = window.cells() == layers.cells() && detour > straight / 3;
+        let is_last = window.cells() == layers.cells() && detour > short;
         let deadline = if is_last { last_tick } else { last_tick.min(straight + detour) };
-        let is_narrow = detour <= straight / 3;
-        let trial =
-            wave::Trial { job, clock, budget, window, deadline, is_narrow, is_first: detour == FIRST_DETOUR };
+        let trial = wave::Trial {
+            job,
+            clock,
+            budget,
+            window,
+            deadline,
+            is_narrow: detour <= short,
+            is_first: round == 0,
+        };
         let arrival = wave::search(&trial, work)?;
         if arrival.is_some() || deadline == last_tick {
             return Ok(arrival);
         }
         detour *= 2;
     }
+    Ok(None)
 }

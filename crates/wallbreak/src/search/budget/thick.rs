@@ -6,7 +6,7 @@ use std::mem;
 
 use fearless_simd::prelude::*;
 
-use super::area::{Area, Lane, TILE};
+use super::area::{self, Area, Lane, TILE};
 use crate::board::Window;
 use crate::cell::Cell;
 use crate::error::Error;
@@ -200,7 +200,6 @@ fn advance<S: Simd, L: Lane>(
     staged: &mut [L; TILE],
 ) -> (Change, bool) {
     let lanes = L::Vector::<S>::LEN;
-    let splat = |number| L::Vector::<S>::splat(simd, L::of(number));
     let mask = |bits| <L::Vector<S> as SimdBase<S>>::Mask::from_bitmask(simd, bits);
     let (mut change, mut waits) = (Change { tile, ..Change::default() }, false);
     for first in (0..TILE).step_by(lanes) {
@@ -210,17 +209,12 @@ fn advance<S: Simd, L: Lane>(
         let old = load(near, 8);
         let west = mask(SIDES[3]).select(load(numbers, at + 7 - strip), load(near, 7));
         let east = mask(SIDES[1]).select(load(numbers, at + strip - 7), load(near, 9));
-        // Adding 2 wraps solid round to the bottom, and the low bit makes a wall offer what floor does.
-        let offer = |number: L::Vector<S>| (number + L::of(2)) | L::of(1);
+        let offer = area::offer::<S, L>;
         let (south, west, north, east) =
             (offer(load(near, 16)), offer(west), offer(load(near, 0)), offer(east));
         let (upright, level) = (south.max(north), west.max(east));
         let best = upright.max(level);
-        let is_wall = (old & L::of(1)).simd_eq(splat(1));
-        let if_open = best
-            .saturating_sub(is_wall.select(splat(if rules.is_limited { 4 } else { 2 }), splat(3)))
-            .max(old);
-        let new = if rules.is_open { if_open } else { is_wall.select(old, if_open) };
+        let [if_open, new] = area::raised::<S, L>(simd, old, best, rules.is_limited, rules.is_open);
         new.store_slice(&mut staged[first..][..lanes]);
         change.cells |= new.simd_ne(old).to_bitmask() << first;
         waits |= !rules.is_open && new.simd_ne(if_open).any_true();

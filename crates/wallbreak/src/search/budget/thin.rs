@@ -7,6 +7,7 @@
 //! A wall that cannot be broken yet gets its number at once, since nothing can enter it sooner. Only its
 //! entry waits for the open tick. So each improvement is expanded once, whatever the pattern.
 
+use std::cell::Cell;
 use std::mem;
 
 use super::area::{Area, Lane, TILE};
@@ -77,10 +78,13 @@ pub(super) struct ThinFront {
     waiting: List,
     steps: Steps,
     toll: u32,
+    /// Whether a wall matters even if it leads nowhere, because it may be a goal.
+    keeps_walls: bool,
 }
 
 impl ThinFront {
-    pub fn reset(&mut self, area: &Area, is_limited: bool) {
+    pub fn reset(&mut self, area: &Area, is_limited: bool, keeps_walls: bool) {
+        self.keeps_walls = keeps_walls;
         (self.front.len, self.waiting.len, self.steps, self.toll) =
             (0, 0, Steps::new(area), is_limited.into());
     }
@@ -109,19 +113,18 @@ impl ThinFront {
         is_open: bool,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        let Self { front, spare, waiting, steps, toll } = self;
+        let Self { front, spare, waiting, steps, toll, keeps_walls } = self;
         let (entries, most) = (&front.buffer[..front.len], 4 * front.len);
         spare.len = 0;
-        if entries.len() <= CORRIDOR_FRONT {
+        if entries.len() <= CORRIDOR_FRONT && *toll == 1 && !*keeps_walls {
             let [entered, held] = if is_open {
                 mem::swap(spare, waiting);
-                expand::<L, true>(entries, numbers, steps, *toll, [spare.room(most, meter)?, &mut []])
+                expand::<L, true>(entries, numbers, steps, [spare.room(most, meter)?, &mut []])
             } else {
                 expand::<L, false>(
                     entries,
                     numbers,
                     steps,
-                    *toll,
                     [spare.room(most, meter)?, waiting.room(most, meter)?],
                 )
             };
@@ -164,61 +167,86 @@ impl Steps {
         steps
     }
 
-    /// Calls `visit` with each entry moved to each of its neighbours, its bound, and that neighbour's number.
-    #[inline(always)]
-    #[allow(unsafe_code, reason = "one check for four neighbours saves a fifth of the instructions")]
-    fn for_each_neighbour<L>(
-        &self,
-        entries: &[Entry],
-        numbers: &mut [L],
-        mut visit: impl FnMut(Entry, u32, &mut L),
-    ) {
-        assert!(self.longest >= 8);
-        let inner = numbers.len().saturating_sub(2 * self.longest);
-        for entry in entries {
-            let (place, here) = (entry.place(), entry.0 & !3);
-            assert!(place.wrapping_sub(self.longest) < inner, "the front never enters the border");
-            // In the order of `Direction::ALL`.
-            for (way, step) in [(0, -8), (1, self.east[place % 8]), (2, 8), (3, self.west[place % 8])] {
-                // SAFETY: no step is longer than `longest`, and `place` is that far from both ends.
-                let number = unsafe { numbers.get_unchecked_mut(place.wrapping_add_signed(step)) };
-                visit(Entry(here.wrapping_add_signed(step as i64 * 4 + way)), entry.bound(), number);
-            }
-        }
+    fn over<'a, L>(&'a self, numbers: &'a mut [L]) -> Neighbours<'a, L> {
+        let (numbers, reach) = (Cell::from_mut(numbers).as_slice_of_cells(), self.longest.max(8));
+        Neighbours { numbers, steps: self, reach, inner: numbers.len().saturating_sub(2 * reach) }
     }
 }
 
-/// Improves the entries' neighbours, and writes them to `entered`, or if they are walls and the tick is not
-/// open, to `held`. Returns the count of each.
+/// The numbers, to be read and written four neighbours at a time.
+struct Neighbours<'a, L> {
+    numbers: &'a [Cell<L>],
+    steps: &'a Steps,
+    reach: usize,
+    /// How many places are at least `reach` from both ends.
+    inner: usize,
+}
+
+impl<L> Neighbours<'_, L> {
+    /// Calls `visit` with each number next to a place, in the order of `Direction::ALL`, and with what the
+    /// move adds to an entry. It stops at the first call that returns true, and says whether one did.
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "one check in place of four, in a loop that is bound by its instructions")]
+    fn any(&self, place: usize, mut visit: impl FnMut(&Cell<L>, i64) -> bool) -> bool {
+        assert!(place.wrapping_sub(self.reach) < self.inner, "the border is never entered");
+        // SAFETY: no step is longer than `reach`, and `place` is that far from both ends.
+        let at = |step: isize| unsafe { self.numbers.get_unchecked(place.wrapping_add_signed(step)) };
+        let (east, west) = (self.steps.east[place % 8], self.steps.west[place % 8]);
+        // Spelled out, since a loop over them is not unrolled.
+        visit(at(-8), -32)
+            || visit(at(east), east as i64 * 4 + 1)
+            || visit(at(8), 34)
+            || visit(at(west), west as i64 * 4 + 3)
+    }
+}
+
+/// Improves the entries' neighbours under a limit of breaks, and writes them to `entered`, or if they are
+/// walls and the tick is not open, to `held`. Returns the count of each.
+///
+/// Most walls beside a corridor lead nowhere that is not better reached already, and those get no entry.
 #[inline(never)]
 fn expand<L: Lane, const IS_OPEN: bool>(
     entries: &[Entry],
     numbers: &mut [L],
     steps: &Steps,
-    toll: u32,
     [entered, held]: [&mut [Entry]; 2],
 ) -> [usize; 2] {
-    let (mut entered_count, mut held_count) = (0, 0);
-    steps.for_each_neighbour(
-        entries,
-        numbers,
-        #[inline(always)]
-        |offer, bound, cell| {
-            let old = (*cell).into();
-            if old < bound {
-                let number = improved(old, bound);
-                *cell = L::of(number);
-                let entry = Entry::new(offer.way_in(), number, toll);
-                if IS_OPEN || old & 1 == 0 {
-                    entered[entered_count] = entry;
-                    entered_count += 1;
-                } else {
-                    held[held_count] = entry;
-                    held_count += 1;
+    let (neighbours, mut entered_count, mut held_count) = (steps.over(numbers), 0, 0);
+    for entry in entries {
+        let (bound, here) = (entry.bound(), entry.0 & !3);
+        neighbours.any(
+            entry.place(),
+            #[inline(always)]
+            |number, step| {
+                let (old, moved) = (number.get(), Entry(here.wrapping_add_signed(step)));
+                if old >= L::of(bound) {
+                    return false;
                 }
-            }
-        },
-    );
+                // Floor takes the level as it is, and so keeps the bound. A wall takes one level less.
+                if old.into() & 1 == 0 {
+                    number.set(L::of(bound + 1));
+                    entered[entered_count] = moved;
+                    entered_count += 1;
+                    return false;
+                }
+                number.set(L::of(bound));
+                if neighbours.any(
+                    moved.place(),
+                    #[inline(always)]
+                    |next, _| next.get() < L::of(bound - 2),
+                ) {
+                    let (list, count) = if IS_OPEN {
+                        (&mut *entered, &mut entered_count)
+                    } else {
+                        (&mut *held, &mut held_count)
+                    };
+                    list[*count] = Entry(moved.0 - (2 << 32));
+                    *count += 1;
+                }
+                false
+            },
+        );
+    }
     [entered_count, held_count]
 }
 
@@ -230,20 +258,22 @@ fn list_offers<'a, L: Lane>(
     steps: &Steps,
     room: &'a mut [Entry],
 ) -> &'a [Entry] {
-    let mut count = 0;
-    steps.for_each_neighbour(
-        entries,
-        numbers,
-        #[inline(always)]
-        |offer, bound, cell| {
-            room[count] = offer;
-            count += usize::from(*cell < L::of(bound));
-        },
-    );
+    let (neighbours, mut count) = (steps.over(numbers), 0);
+    for entry in entries {
+        neighbours.any(
+            entry.place(),
+            #[inline(always)]
+            |number, step| {
+                room[count] = Entry((entry.0 & !3).wrapping_add_signed(step));
+                count += usize::from(number.get() < L::of(entry.bound()));
+                false
+            },
+        );
+    }
     &room[..count]
 }
 
-/// As [`expand`], for listed offers.
+/// As [`expand`], for listed offers and every wall.
 #[inline(never)]
 fn accept<L: Lane, const IS_OPEN: bool>(
     offers: &[Entry],

@@ -57,14 +57,15 @@ fn search_with<L: Lane>(trial: &Trial, work: &mut Workspace) -> Result<Option<Ar
     let (job, set, meter) = (trial.job, work.simd, &mut work.meter);
     let Buffers::<L> { numbers, area, thick, thin, history } = work.scratch.get();
     let is_drawn = std::mem::replace(area, Area::new(&trial.window)) == *area && !trial.is_first;
+    let ends_in_wall = job.goals.cells.iter().any(|&goal| job.board.is_wall(goal));
     let numbers = area.numbers(numbers, meter)?;
     meter.spend(area.tiles())?;
     vectorized!(set, simd => if is_drawn { area::forget(numbers) } else { area.draw(simd, job.board.layers(), numbers) });
     thick.reset(area, &Window::around(job.goals.cells.iter().copied()), meter)?;
-    thin.reset(area, trial.budget.is_some());
+    thin.reset(area, trial.budget.is_some(), ends_in_wall);
     history.clear();
     for &start in job.starts {
-        let (place, number) = (area.place(start), 2 * (trial.budget.unwrap_or(0) as u32 + 1));
+        let (place, number) = (area.place(start), area::departing(trial.budget));
         numbers[place] = L::of(number);
         thin.push(place, number, meter)?;
     }
@@ -85,7 +86,7 @@ fn search_with<L: Lane>(trial: &Trial, work: &mut Workspace) -> Result<Option<Ar
         }
         end = vectorized!(set, simd => wave.run_thick(simd, thick))?;
         if end == End::Switch {
-            thin.reset(area, trial.budget.is_some());
+            thin.reset(area, trial.budget.is_some(), ends_in_wall);
             for change in thick.changes() {
                 for place in ones(change.cells).map(|cell| change.tile as usize * TILE + cell) {
                     thin.push(place, wave.numbers[place].into(), wave.meter)?;

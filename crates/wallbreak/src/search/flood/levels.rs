@@ -262,15 +262,18 @@ impl Flood {
         if !any(reached) {
             return Ok(None);
         }
-        let (from, room) = (free | from_any, unseen & (free | to_any));
+        let (from, room) = (free | from_any, unseen & free);
+        // Whatever this adds is free, and so can be left for nothing under every rule.
+        let mut spread = reached & from;
         loop {
             // Two steps for each test, as the test is the dearer part.
-            let once = reached | beside(reached & from) & room;
-            reached = once | beside(once & from) & room;
-            if !any(reached ^ once) {
+            let once = spread | beside(spread) & room;
+            spread = once | beside(once) & room;
+            if !any(spread ^ once) {
                 break;
             }
         }
+        reached |= spread | beside(spread) & unseen & to_any;
         let unseen = unseen & !reached;
         let paid = beside(reached) & unseen;
         tile.unseen.store(unseen);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::metric::Point;
 use crate::error::Error;
-use crate::grid::{Derived, Edit, Grid, Layers, Plane};
+use crate::grid::{Derived, Edit, Grid, Layers, Plane, transpose};
 use crate::work::zeroed;
 
 /// The last bit of a [`Lines::ahead`] word that can be trusted.
@@ -110,21 +110,5 @@ impl Derived for Lines {
             self.words[place / 64] ^= (u64::from(edit.changes_floor()) << (place % 64)).to_le();
         }
         true
-    }
-}
-
-/// Swaps rows with columns, by swapping ever smaller squares across the diagonal.
-fn transpose(block: &mut [u64; 64]) {
-    let mut mask = u64::MAX;
-    for side in [32, 16, 8, 4, 2, 1] {
-        mask ^= mask << side;
-        for pair in block.chunks_exact_mut(2 * side) {
-            let (upper, lower) = pair.split_at_mut(side);
-            for (upper, lower) in upper.iter_mut().zip(lower) {
-                let differing = (*upper >> side ^ *lower) & mask;
-                *upper ^= differing << side;
-                *lower ^= differing;
-            }
-        }
     }
 }

@@ -115,11 +115,10 @@ impl Metric {
         let scale = f64::from_bits(((1u64 << 59) as f64 / longest_walk).to_bits() >> 52 << 52);
         let [down, across, both] = [height, width, slant].map(|length| (length * scale + 0.5) as u64);
         let fits = (height.max(width)..=height + width).contains(&slant) && down.min(across) >= FINEST_STEP;
-        let saving = if diagonal == Diagonal::Never { 0 } else { (down + across).saturating_sub(both) };
-        fits.then_some(Self {
+        fits.then(|| Self {
             diagonal,
             straight: [down, across],
-            saving,
+            saving: if diagonal == Diagonal::Never { 0 } else { (down + across).saturating_sub(both) },
             scale: scale / board.census.floor.min,
         })
     }
