@@ -4,18 +4,18 @@
 //! The module imports nothing, and so needs no generated glue and no tool but cargo.
 
 mod cells;
+mod dispatch;
 mod message;
 mod options;
 mod questions;
-mod session;
 
 use std::cell::RefCell;
 
-use session::Session;
+use dispatch::Dispatcher;
 
 #[derive(Default)]
 struct Module {
-    session: Session,
+    dispatcher: Dispatcher,
     /// The request until it is answered, and then the reply.
     buffer: Vec<u8>,
 }
@@ -45,9 +45,9 @@ pub extern "C" fn wallbreak_reserve(len: usize) -> *mut u8 {
 // SAFETY: nothing else in the module has this name.
 #[unsafe(no_mangle)]
 pub extern "C" fn wallbreak_answer(json_len: usize) -> *const u8 {
-    MODULE.with_borrow_mut(|Module { session, buffer }| {
+    MODULE.with_borrow_mut(|Module { dispatcher, buffer }| {
         let (json, bytes) = buffer.split_at(json_len.min(buffer.len()));
-        *buffer = session.answer(json, bytes).unwrap_or_else(|failure| failure.into_reply()).0;
+        *buffer = dispatcher.answer(json, bytes).unwrap_or_else(|failure| failure.into_reply()).0;
         buffer.as_ptr()
     })
 }

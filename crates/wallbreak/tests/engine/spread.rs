@@ -39,14 +39,14 @@ fn weighted_case(rng: &mut Rng) -> Case {
 fn fields_equal_the_naive_ones() {
     let mut spread = 0;
     for_seeds(150, |rng| spread += usize::from(check::field(&weighted_case(rng)).search() == "spread"));
-    assert!(spread >= 100, "only {spread} fields were spread");
+    assert!(spread >= random::quota(100), "only {spread} fields were spread");
 }
 
 #[test]
 fn routes_equal_the_naive_ones() {
     let mut spread = 0;
     for_seeds(200, |rng| spread += usize::from(check::route(&weighted_case(rng)).search() == "spread"));
-    assert!(spread >= 60, "only {spread} routes were spread");
+    assert!(spread >= random::quota(60), "only {spread} routes were spread");
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn uniform_fields_among_clutter_equal_the_naive_ones() {
         let question = random::question(rng, &map, &mix).unwrap();
         breadth_first += usize::from(check::field(&Case { map, mix, question }).search() == "breadth-first");
     });
-    assert!(breadth_first >= 15, "only {breadth_first} fields were breadth-first");
+    assert!(breadth_first >= random::quota(15), "only {breadth_first} fields were breadth-first");
 }
 
 #[test]

@@ -8,12 +8,21 @@ use wallbreak::{Cell, Diagonal, Direction};
 use super::naive::World;
 use super::{Case, Map, Mix, Question, Tile};
 
+fn number(name: &str) -> Option<u64> {
+    std::env::var(name).ok().map(|text| text.parse().expect(name))
+}
+
+/// How often something must come up, given that it must `in_all` times among all the seeds. A share of the
+/// seeds is allowed half of its due, as small samples stray further.
+pub fn quota(in_all: usize) -> usize {
+    in_all.div_ceil(2 * number("WALLBREAK_SHARE").unwrap_or(1) as usize - 1)
+}
+
 /// Runs a test with the seeds from 0 up to `count`, and names the one that fails.
 ///
 /// `WALLBREAK_ROUNDS=50` runs 50 times as many, `WALLBREAK_SHARE=10` a tenth, and
 /// `WALLBREAK_SEED=7` that one alone.
 pub fn for_seeds(count: u64, mut test: impl FnMut(&mut Rng)) {
-    let number = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().expect(name));
     let all =
         0..(count * number("WALLBREAK_ROUNDS").unwrap_or(1)).div_ceil(number("WALLBREAK_SHARE").unwrap_or(1));
     for seed in number("WALLBREAK_SEED").map_or(all, |seed| seed..seed + 1) {

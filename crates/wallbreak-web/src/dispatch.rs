@@ -13,13 +13,13 @@ use crate::options::Options;
 use crate::{cells, questions};
 
 #[derive(Default)]
-pub struct Session {
+pub struct Dispatcher {
     grids: HashMap<u64, Grid>,
     last_id: u64,
     solver: Solver,
 }
 
-impl Session {
+impl Dispatcher {
     pub fn answer(&mut self, json: &[u8], bytes: &[u8]) -> Result<Reply, Failure> {
         let mut request: Options = serde_json::from_slice(json).map_err(Failure::new)?;
         let call: String = request.need("call")?;
