@@ -14,7 +14,9 @@ def rewrite_page(folder: Path, part_names: list[str]) -> None:
     """`folder` holds a file of results for each part. The page has the folder's name, and lies beside it."""
     paths = [folder / f"{name}.jsonl" for name in part_names]
     parts = [Part.read(path) for path in paths if path.exists()]
-    targeted = [job for name in TARGETS for part in parts for job in part.jobs if job.name == name]
+    # A job that ran on several instruction sets is held to its target on the best, which users get.
+    jobs = {job.name: job for part in parts for job in sorted(part.jobs, key=speed_rank)}
+    targeted = [jobs[name] for name in TARGETS if name in jobs]
     sections = dict.fromkeys(part_names, NOT_MEASURED) | {part.name: details(part) for part in parts}
     sections |= {"targets": targets(targeted), "losses": losses(parts), "machine": machines(parts)}
     page = folder.with_suffix(".md")
@@ -27,6 +29,10 @@ def rewrite_page(folder: Path, part_names: list[str]) -> None:
     page.write_text(text, encoding="utf-8")
     folder.mkdir(exist_ok=True)
     (folder / "chart.svg").write_text(chart.draw([(job, TARGETS[job.name]) for job in targeted]), "utf-8")
+
+
+def speed_rank(job: Job) -> int:
+    return {"portable": 0, "avx512": 2}.get(job.instruction_set, 1)
 
 
 def table(header: list[str], rows: Iterable[list[str]]) -> str:

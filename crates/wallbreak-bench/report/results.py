@@ -17,7 +17,9 @@ class Target:
 TARGETS = {
     "route, octile": Target(50, worst=3),
     "route, octile, prepared": Target(150, worst=15),
-    "preparing, octile": Target(1),
+    "preparing, octile": Target(1, worst=1),
+    "batch, two threads": Target(1.7),
+    "cost matrix, two threads": Target(1.7),
     "route, 4 neighbours": Target(20),
     "route, costs 1 to 9, 8 neighbours": Target(5),
     "route, budget and costs": Target(5),

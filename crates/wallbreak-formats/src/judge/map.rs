@@ -62,10 +62,18 @@ impl<R: Read> MapReader<'_, R> {
     fn read_row<S: Simd>(&mut self, simd: S, row: usize) -> Result<(), ReadError> {
         let Symbols { floor, wall, solid, .. } = self.symbols;
         let mut col = 0;
+        // Most of a row is whole blocks of plain cells, which need no bookkeeping one by one.
+        let blocks = self.source.rest().as_chunks::<BLOCK>().0.iter().take(self.cols / BLOCK);
+        for (block, words) in blocks.zip(self.floor.iter_mut().zip(&mut self.walls)) {
+            let [is_floor, is_wall, is_cell] = classify(simd, block, &self.symbols);
+            if is_cell != u64::MAX {
+                break;
+            }
+            (*words.0, *words.1, col) = (is_floor, is_wall, col + BLOCK);
+        }
+        self.source.advance(col);
         loop {
-            let block = u8x64::from_slice(simd, self.source.block());
-            let (is_floor, is_wall) = (block.simd_eq(floor).to_bitmask(), block.simd_eq(wall).to_bitmask());
-            let is_cell = is_floor | is_wall | block.simd_eq(solid.unwrap_or(wall)).to_bitmask();
+            let [is_floor, is_wall, is_cell] = classify(simd, self.source.block(), &self.symbols);
             // A branch, so that the next load need not wait for this block's count.
             if is_cell == u64::MAX && self.cols - col >= BLOCK {
                 self.put(&mut col, BLOCK, is_floor, is_wall);
@@ -173,4 +181,13 @@ impl<R: Read> MapReader<'_, R> {
             self.cols
         ))
     }
+}
+
+/// A bit for each byte of a block: whether it is floor, whether it is a wall, and whether it is any cell.
+#[inline(always)]
+fn classify<S: Simd>(simd: S, block: &[u8], symbols: &Symbols) -> [u64; 3] {
+    let block = u8x64::from_slice(simd, block);
+    let (floor, walls) =
+        (block.simd_eq(symbols.floor).to_bitmask(), block.simd_eq(symbols.wall).to_bitmask());
+    [floor, walls, floor | walls | block.simd_eq(symbols.solid.unwrap_or(symbols.wall)).to_bitmask()]
 }

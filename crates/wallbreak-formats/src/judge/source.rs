@@ -60,6 +60,12 @@ impl<R: Read> Source<R> {
         &self.buffer[self.at..][..BLOCK]
     }
 
+    /// The bytes that have been read and not passed.
+    #[inline(always)]
+    pub fn rest(&self) -> &[u8] {
+        &self.buffer[self.at..self.end]
+    }
+
     /// Passes this many symbols of one byte each.
     #[inline(always)]
     pub fn advance(&mut self, symbols: usize) {

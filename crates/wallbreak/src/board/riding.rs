@@ -1,9 +1,10 @@
 //! The floor that runs along walls, for `ride_walls`.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::error::Error;
-use crate::grid::{Derived, Edit, Grid, Layers, Plane, columns_in_word};
+use crate::grid::{Derived, Edit, Grid, Layers, Plane};
 
 /// Floor with a wall or solid on one of its four sides.
 pub(crate) struct Riding(pub Plane);
@@ -22,19 +23,26 @@ impl Riding {
     }
 
     #[inline]
-    fn update(&mut self, layers: &Layers, row: usize, words: std::ops::Range<usize>) {
-        // The map's edge is no wall: a row past it stands in as this one, whose floor is not beside itself.
-        let [above, here, below] =
-            [row.saturating_sub(1), row, (row + 1).min(layers.rows - 1)].map(|row| layers.floor.row(row));
-        let blocked =
-            |word: usize| here.get(word).map_or(0, |floor| !floor & columns_in_word(layers.cols, word));
-        let riding = self.0.row_mut(row);
-        let (mut left, mut middle) = (blocked(words.start.wrapping_sub(1)), blocked(words.start));
-        for word in words {
-            let right = blocked(word + 1);
-            let beside = middle << 1 | left >> 63 | middle >> 1 | right << 63;
-            riding[word] = here[word] & (beside | !above[word] | !below[word]);
-            (left, middle) = (middle, right);
+    fn update(&mut self, layers: &Layers, row: usize, words: Range<usize>) {
+        let (plane, riding) = (&layers.floor, self.0.row_mut(row));
+        let floor = |row, shift: isize| {
+            &plane.words()[(plane.row_start(row) + words.start).wrapping_add_signed(shift)..][..words.len()]
+        };
+        // The map's edge is no wall: a row past it stands in as this one, and a column past it as floor.
+        let (above, below) = (floor(row.saturating_sub(1), 0), floor((row + 1).min(layers.rows - 1), 0));
+        let (left, here, right) = (floor(row, -1), floor(row, 0), floor(row, 1));
+        let word = |at: usize, west_edge: u64, east_edge: u64| {
+            let west = here[at] << 1 | left[at] >> 63 | west_edge;
+            let east = here[at] >> 1 | right[at] << 63 | east_edge;
+            here[at] & !(west & east & above[at] & below[at])
+        };
+        for (at, riding) in riding[words.clone()].iter_mut().enumerate().take(words.len()) {
+            *riding = word(at, 0, 0);
+        }
+        let last = layers.cols - 1;
+        for edge in [0, last / 64].into_iter().filter(|edge| words.contains(edge)) {
+            riding[edge] =
+                word(edge - words.start, (edge == 0).into(), u64::from(edge == last / 64) << (last % 64));
         }
     }
 }

@@ -100,11 +100,15 @@ impl GridBuilder {
         check_length(self.layers.rows, cols, (floor.len().min(walls.len()) * 64).min(cols))?;
         let row = self.open_row()?;
         let layers = &mut self.layers;
-        let words = layers.floor.row_mut(row).iter_mut().zip(layers.walls.row_mut(row));
-        for (word, ((to_floor, to_walls), (floor, walls))) in words.zip(floor.iter().zip(walls)).enumerate() {
-            let on_map = columns_in_word(cols, word);
-            (*to_floor, *to_walls) = (floor & !walls & on_map, walls & on_map);
+        let words = cols.div_ceil(64);
+        let (to_floor, to_walls) =
+            (&mut layers.floor.row_mut(row)[..words], &mut layers.walls.row_mut(row)[..words]);
+        let (floor, walls) = (&floor[..words], &walls[..words]);
+        for word in 0..words {
+            (to_floor[word], to_walls[word]) = (floor[word] & !walls[word], walls[word]);
         }
+        to_floor[words - 1] &= columns_in_word(cols, words - 1);
+        to_walls[words - 1] &= columns_in_word(cols, words - 1);
         if let Some(costs) = &mut layers.costs {
             let cost = |col| layers.plain_costs[usize::from(layers.walls.get(Cell::new(row, col)))];
             self.row_costs.clear();

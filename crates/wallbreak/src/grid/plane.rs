@@ -6,7 +6,7 @@ use crate::work::{copied, reserve, zeroed};
 
 /// A growing plane goes straight from the first of these sizes to the second.
 const SMALL_WORDS: usize = 1 << 9;
-const LARGE_WORDS: usize = 1 << 15;
+const LARGE_WORDS: usize = 1 << 14;
 
 /// A bit for each cell, in rows of whole words: column `c` is bit `c % 64` of the row's word `c / 64`.
 ///

@@ -145,9 +145,10 @@ impl<'a> Ground<'a> {
     #[inline(always)]
     fn cut(&self, plane: &Plane, corner: Cell) -> Bits {
         let mut bits = Bits::default();
-        let (words, first) = (plane.words(), plane.row_start(corner.row) + corner.col / 64);
-        for (row, bits) in bits.0.iter_mut().enumerate().take(self.layers.rows - corner.row) {
-            *bits = (words[first + row * plane.stride()] >> (corner.col % 64)) as u32;
+        let rows = plane.words()[plane.row_start(corner.row) + corner.col / 64..].chunks(plane.stride());
+        // Rows past the map are the border's, and so 0.
+        for (bits, row) in bits.0.iter_mut().zip(rows) {
+            *bits = (row[0] >> (corner.col % 64)) as u32;
         }
         bits
     }

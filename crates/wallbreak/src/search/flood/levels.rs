@@ -45,15 +45,16 @@ pub(super) struct Tile {
     pub free: Bits,
     /// For even levels, then for odd ones.
     seeds: [Bits; 2],
+    /// Bit 0 if it is queued for an even level, and bit 1 for an odd one.
+    queued: u32,
+    /// The tiles to the north, south, west and east, once it has been visited.
+    around: Option<[u32; 4]>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct TileLinks {
     pub corner: Cell,
     place: u32,
-    /// North, south, west and east, once the tile has been visited.
-    around: Option<[u32; 4]>,
-    is_queued: [bool; 2],
     /// One more than the number of its last entry in the log, or 0.
     pub last_visit: u32,
 }
@@ -76,20 +77,14 @@ struct Queue {
 }
 
 impl Queue {
+    /// The next few places, to be written whether or not they are then counted.
     #[inline(always)]
-    fn make_room(&mut self, meter: &mut Meter) -> Result<(), Error> {
+    fn room(&mut self, meter: &mut Meter) -> Result<&mut [u32], Error> {
         if self.len + 8 > self.buffer.len() {
             let more = self.buffer.len().max(64);
             meter.grow(&mut self.buffer, more, 0)?;
         }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn push_if(&mut self, tile: u32, wanted: bool, is_queued: &mut bool) {
-        self.buffer[self.len] = tile;
-        self.len += usize::from(wanted & !*is_queued);
-        *is_queued |= wanted;
+        Ok(&mut self.buffer[self.len..][..8])
     }
 }
 
@@ -163,10 +158,10 @@ impl Flood {
         meter: &mut Meter,
     ) -> Result<(), Error> {
         let number = self.make_tile(ground, corner, meter)?;
-        let Tile { unseen, seeds: [seeds, _], .. } = &mut self.tiles[number as usize];
+        let Tile { unseen, seeds: [seeds, _], queued, .. } = &mut self.tiles[number as usize];
         (0..TILE_ROWS).for_each(|row| seeds.0[row] |= cells.0[row] & unseen.0[row]);
-        self.queues[0].make_room(meter)?;
-        self.queues[0].push_if(number, true, &mut self.links[number as usize].is_queued[0]);
+        self.queues[0].room(meter)?[0] = number;
+        self.queues[0].len += usize::from(std::mem::replace(queued, 1) == 0);
         Ok(())
     }
 
@@ -190,11 +185,14 @@ impl Flood {
         set: InstructionSet,
         meter: &mut Meter,
     ) -> Result<Option<Cell>, Halt> {
-        vectorized!(set, simd => self.visit_all(simd, ground, other, stop, meter))
+        match self.level % 2 {
+            0 => vectorized!(set, simd => self.visit_all::<_, 0>(simd, ground, other, stop, meter)),
+            _ => vectorized!(set, simd => self.visit_all::<_, 1>(simd, ground, other, stop, meter)),
+        }
     }
 
     #[inline(always)]
-    fn visit_all<S: Simd>(
+    fn visit_all<S: Simd, const NOW: usize>(
         &mut self,
         simd: S,
         ground: &Ground,
@@ -202,14 +200,15 @@ impl Flood {
         stop: Stop,
         meter: &mut Meter,
     ) -> Result<Option<Cell>, Halt> {
-        let now = self.level as usize % 2;
+        let all_if = |rule| u32x16::splat(simd, if self.free_move == rule { u32::MAX } else { 0 });
+        let any_cell = [all_if(FreeMove::Entering), all_if(FreeMove::Leaving)];
         let (mut meeting, mut head) = (None, 0);
-        while head < self.queues[now].len && self.visits < stop.after_visits {
-            let number = self.queues[now].buffer[head] as usize;
+        while head < self.queues[NOW].len && self.visits < stop.after_visits {
+            let number = self.queues[NOW].buffer[head] as usize;
             head += 1;
             self.visits += 1;
             meter.spend(VISIT_WORK)?;
-            let Some(reached) = self.visit(simd, ground, number, meter)? else { continue };
+            let Some(reached) = self.visit::<S, NOW>(any_cell, ground, number, meter)? else { continue };
             let links = &mut self.links[number];
             if self.keeps_log {
                 meter.claim::<Visit>(1)?;
@@ -235,30 +234,34 @@ impl Flood {
                 }
             }
         }
-        self.queues[now].len = 0;
+        self.queues[NOW].len = 0;
         Ok(meeting)
     }
 
-    /// Spreads a tile's seeds, and returns the cells that are newly reached, if there are any.
+    /// Spreads a tile's seeds, and returns the cells that are newly reached, if there are any. The two masks
+    /// are full where a free move may leave any cell, and enter any cell.
     #[inline(always)]
-    fn visit<S: Simd>(
+    fn visit<S: Simd, const NOW: usize>(
         &mut self,
-        simd: S,
+        [from_any, to_any]: [u32x16<S>; 2],
         ground: &Ground,
         number: usize,
         meter: &mut Meter,
     ) -> Result<Option<u32x16<S>>, Error> {
-        let (now, next) = (self.level as usize % 2, (self.level as usize + 1) % 2);
-        let none = u32x16::splat(simd, 0);
-        let all_if = |condition: bool| u32x16::splat(simd, if condition { u32::MAX } else { 0 });
-        let (from_any, to_any) =
-            (all_if(self.free_move == FreeMove::Entering), all_if(self.free_move == FreeMove::Leaving));
-
-        self.links[number].is_queued[now] = false;
-        let tile = &mut self.tiles[number];
+        let (simd, now, next) = (from_any.simd, NOW, 1 - NOW);
+        let around = match self.tiles[number].around {
+            Some(around) => around,
+            None => self.make_neighbours(ground, number, meter)?,
+        };
+        let [even, odd] = &mut self.queues;
+        let (this_level, next_level) = if now == 0 { (even, odd) } else { (odd, even) };
+        let (this_room, next_room) = (this_level.room(meter)?, next_level.room(meter)?);
+        let tiles = &mut self.tiles[..];
+        let tile = &mut tiles[number];
+        tile.queued &= !(1 << now);
         let (unseen, free) = (tile.unseen.load(simd), tile.free.load(simd));
         let mut reached = tile.seeds[now].load(simd) & unseen;
-        tile.seeds[now].store(none);
+        tile.seeds[now].store(u32x16::splat(simd, 0));
         if !any(reached) {
             return Ok(None);
         }
@@ -279,27 +282,28 @@ impl Flood {
         tile.unseen.store(unseen);
         tile.seeds[next].store(tile.seeds[next].load(simd) | paid);
 
-        let around = match self.links[number].around {
-            Some(around) => around,
-            None => self.make_neighbours(ground, number, meter)?,
-        };
-        let [even, odd] = &mut self.queues;
-        let (this_level, next_level) = if now == 0 { (even, odd) } else { (odd, even) };
-        this_level.make_room(meter)?;
-        next_level.make_room(meter)?;
-        next_level.push_if(number as u32, any(paid), &mut self.links[number].is_queued[next]);
+        let stays = u32::from(any(paid));
+        next_room[0] = number as u32;
+        let (mut this_count, mut next_count) = (0, (stays & !(tile.queued >> next)) as usize);
+        tile.queued |= stays << next;
+
         let (all_moves, free_moves) = (across_sides(reached), across_sides(reached & from));
         for side in 0..4 {
             let neighbour = around[side];
-            let (tile, links) = (&mut self.tiles[neighbour as usize], &mut self.links[neighbour as usize]);
+            let tile = &mut tiles[neighbour as usize];
             let unseen = tile.unseen.load(simd);
             let free = free_moves[side] & unseen & (tile.free.load(simd) | to_any);
             let paid = all_moves[side] & unseen & !free;
             tile.seeds[now].store(tile.seeds[now].load(simd) | free);
             tile.seeds[next].store(tile.seeds[next].load(simd) | paid);
-            this_level.push_if(neighbour, any(free), &mut links.is_queued[now]);
-            next_level.push_if(neighbour, any(paid), &mut links.is_queued[next]);
+            let (has_free, has_paid) = (u32::from(any(free)), u32::from(any(paid)));
+            (this_room[this_count], next_room[next_count]) = (neighbour, neighbour);
+            this_count += (has_free & !(tile.queued >> now)) as usize;
+            next_count += (has_paid & !(tile.queued >> next)) as usize;
+            tile.queued |= has_free << now | has_paid << next;
         }
+        this_level.len += this_count;
+        next_level.len += next_count;
         Ok(Some(reached))
     }
 
@@ -323,7 +327,7 @@ impl Flood {
                 *neighbour = self.make_tile(ground, corner, meter)?;
             }
         }
-        self.links[number].around = Some(around);
+        self.tiles[number].around = Some(around);
         Ok(around)
     }
 
