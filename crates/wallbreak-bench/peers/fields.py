@@ -9,7 +9,7 @@ import struct
 import sys
 import time
 
-import dijkstra3d  # type: ignore[import-not-found]
+import dijkstra3d
 import numpy as np
 
 

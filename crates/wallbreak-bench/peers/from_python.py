@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-import dijkstra3d  # type: ignore[import-not-found]
+import dijkstra3d
 import numpy as np
 from numpy.typing import NDArray
 
