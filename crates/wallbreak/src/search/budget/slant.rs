@@ -26,6 +26,9 @@ pub(super) const MAX_ROWS: usize = 64 * 64;
 /// The diagonals by which the front may fall behind, before its pace counts.
 const PATIENCE: u64 = 96;
 
+/// The sweeps for which the front may gain nothing: enough to go round an obstacle half as deep.
+const MAX_STALL: u64 = 256;
+
 /// The cells of one diagonal within one band, a lane for each row.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -159,7 +162,7 @@ impl Slant {
         let mut unseen = 1 << (start_row % 64);
         let (span, last_band, is_limited) = (self.span(), self.bands() - 1, self.budget.is_some());
         let load = |runs: &[Run], at: usize| u8x64::load_array_ref(simd, &runs.get(at).unwrap_or(&SOLID).0);
-        let mut furthest = first;
+        let (mut furthest, mut gained_at) = (first, 0);
         for detour in 0..=limit {
             let (parity, mut forward, mut looked_at) = (detour as usize % 2, 0, 0);
             for diagonal in first.saturating_sub(detour as usize / 2)..due.len() - 2 {
@@ -171,7 +174,9 @@ impl Slant {
                     ((diagonal + 64).saturating_sub(span) / 64, last_band.min(diagonal / 64));
                 let tick = (diagonal as u64 + detour).checked_sub(first as u64 + 1);
                 let is_open = tick.is_some_and(|tick| clock.delay(tick) == Some(0));
-                furthest = furthest.max(diagonal);
+                if diagonal > furthest {
+                    (furthest, gained_at) = (diagonal, detour);
+                }
                 let (mut back, mut again) = (0, 0);
                 for band in ones(wanted & u64::MAX << lowest & u64::MAX >> (63 - highest)) {
                     let at = band * span + diagonal + 1;
@@ -197,7 +202,9 @@ impl Slant {
             if now[self.index(goal_row / 64, goal)].0[goal_row % 64] > 1 {
                 return Ok(Some(detour));
             }
-            if (furthest - first) as u64 + PATIENCE < 3 * detour / 2 {
+            if (furthest - first) as u64 + PATIENCE < 3 * detour / 2
+                || furthest < goal && detour > gained_at + MAX_STALL
+            {
                 break;
             }
             mem::swap(&mut now, &mut before);

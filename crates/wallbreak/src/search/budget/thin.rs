@@ -40,6 +40,12 @@ impl Entry {
         self.way_in() as usize >> 2
     }
 
+    /// The same bound, on a neighbour.
+    #[inline(always)]
+    fn moved(self, way: u64, step: isize) -> Self {
+        Self((self.0 & !3 | way).wrapping_add_signed(step as i64 * 4))
+    }
+
     #[inline(always)]
     fn bound(self) -> u32 {
         (self.0 >> 32) as u32
@@ -183,20 +189,17 @@ struct Neighbours<'a, L> {
 }
 
 impl<L> Neighbours<'_, L> {
-    /// Calls `visit` with each number next to a place, in the order of `Direction::ALL`, and with what the
-    /// move adds to an entry. It stops at the first call that returns true, and says whether one did.
+    /// Calls `visit` with each number next to a place, with the direction's place in `Direction::ALL`, and
+    /// with what the move adds to a place. It stops at the first call that returns true, and says whether one did.
     #[inline(always)]
     #[allow(unsafe_code, reason = "one check in place of four, in a loop that is bound by its instructions")]
-    fn any(&self, place: usize, mut visit: impl FnMut(&Cell<L>, i64) -> bool) -> bool {
+    fn any(&self, place: usize, mut visit: impl FnMut(&Cell<L>, u64, isize) -> bool) -> bool {
         assert!(place.wrapping_sub(self.reach) < self.inner, "the border is never entered");
         // SAFETY: no step is longer than `reach`, and `place` is that far from both ends.
         let at = |step: isize| unsafe { self.numbers.get_unchecked(place.wrapping_add_signed(step)) };
         let (east, west) = (self.steps.east[place % 8], self.steps.west[place % 8]);
         // Spelled out, since a loop over them is not unrolled.
-        visit(at(-8), -32)
-            || visit(at(east), east as i64 * 4 + 1)
-            || visit(at(8), 34)
-            || visit(at(west), west as i64 * 4 + 3)
+        visit(at(-8), 0, -8) || visit(at(east), 1, east) || visit(at(8), 2, 8) || visit(at(west), 3, west)
     }
 }
 
@@ -213,12 +216,12 @@ fn expand<L: Lane, const IS_OPEN: bool>(
 ) -> [usize; 2] {
     let (neighbours, mut entered_count, mut held_count) = (steps.over(numbers), 0, 0);
     for entry in entries {
-        let (bound, here) = (entry.bound(), entry.0 & !3);
+        let (bound, place) = (entry.bound(), entry.place());
         neighbours.any(
-            entry.place(),
+            place,
             #[inline(always)]
-            |number, step| {
-                let (old, moved) = (number.get(), Entry(here.wrapping_add_signed(step)));
+            |number, way, step| {
+                let (old, moved) = (number.get(), entry.moved(way, step));
                 if old >= L::of(bound) {
                     return false;
                 }
@@ -231,9 +234,9 @@ fn expand<L: Lane, const IS_OPEN: bool>(
                 }
                 number.set(L::of(bound));
                 if neighbours.any(
-                    moved.place(),
+                    place.wrapping_add_signed(step),
                     #[inline(always)]
-                    |next, _| next.get() < L::of(bound - 2),
+                    |next, onward, _| onward != way ^ 2 && next.get() < L::of(bound - 2),
                 ) {
                     let (list, count) = if IS_OPEN {
                         (&mut *entered, &mut entered_count)
@@ -263,8 +266,8 @@ fn list_offers<'a, L: Lane>(
         neighbours.any(
             entry.place(),
             #[inline(always)]
-            |number, step| {
-                room[count] = Entry((entry.0 & !3).wrapping_add_signed(step));
+            |number, way, step| {
+                room[count] = entry.moved(way, step);
                 count += usize::from(number.get() < L::of(entry.bound()));
                 false
             },
