@@ -34,6 +34,9 @@ impl Links {
         for at in queue.iter().map(|&cell| layers.index(cell)) {
             links.set(at, at as u32, None);
         }
+        // Most moves can be ruled out by their least cost, without pricing them. A mean may round a tiny one.
+        let rate = if board.riding.is_some() { 0.0 } else { board.costs().min };
+        let cheapest = board.lengths.map(|length| if rate < 1e-300 { 0.0 } else { rate * length });
         while let Some(cell) = queue.pop_front() {
             let (cost, source) = (values.get(layers, cell), links.sources[layers.index(cell)]);
             for &direction in board.rules.directions() {
@@ -41,12 +44,15 @@ impl Links {
                 if !layers.contains(next) || links.sources[layers.index(next)] != UNLINKED {
                     continue;
                 }
+                let there = values.get(layers, next);
+                if there.is_infinite() || there < cost + cheapest[direction as usize] {
+                    continue;
+                }
                 let step = match toward {
                     true => board.step_into(cell, direction.opposite()).map(|(_, step)| step),
                     false => board.step(cell, direction),
                 };
-                let there = values.get(layers, next);
-                if there.is_finite() && step.is_some_and(|step| cost + step.cost <= there) {
+                if step.is_some_and(|step| cost + step.cost <= there) {
                     links.set(layers.index(next), source, Some(direction.opposite()));
                     queue.push_back(next);
                 }

@@ -90,17 +90,9 @@ impl Lines {
 
     /// As [`ahead`](Self::ahead), for the line on the left hand, the line itself, and that on the right.
     #[inline(always)]
-    #[allow(unsafe_code, reason = "one check in place of six, in the innermost loop of every scan")]
     pub fn abreast(&self, place: usize, layout: &Layout) -> [u64; 3] {
-        let bytes: &[u8] = bytemuck::cast_slice(&self.words);
         let (byte, right) = (place / 8, layout.right >> 3);
-        let reach = right.unsigned_abs();
-        assert!(byte.wrapping_sub(reach) < bytes.len().saturating_sub(2 * reach + 7), "a line has a border");
-        let line = |aside: isize| {
-            // SAFETY: `aside` is at most `reach` either way, and eight bytes from there were just checked.
-            let word = unsafe { bytes.as_ptr().add(byte).offset(aside).cast::<u64>().read_unaligned() };
-            u64::from_le(word) >> (place % 8)
-        };
+        let line = |aside| self.word_at(byte.wrapping_add_signed(aside)) >> (place % 8);
         [line(-right), line(0), line(right)]
     }
 
