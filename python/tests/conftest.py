@@ -1,8 +1,12 @@
+import signal
+
 import matplotlib
 import numpy as np
 import pytest
 
 matplotlib.use("Agg")
+# A background job starts with Ctrl-C ignored, and the tests that send it would then never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
