@@ -20,7 +20,7 @@ pub fn write(writer: &Writer, path: &Path, map: &Map, field: &Field) -> Result<(
         return write_voxels(writer, path, map, field);
     }
     let angle = field.angles()?;
-    let link = |cell| angle(cell).map_or_else(|| field.next(cell).ok().flatten(), |_| None);
+    let link = |cell| angle(cell).map_or_else(|| field.step(cell).ok().flatten(), |_| None);
     if !rasters::EXTENSIONS.contains(&files::extension(path).as_str()) {
         let (steps, cols) = (field.directions()?, map.grid().cols());
         let name = |out: &mut dyn Write, cell: Cell| -> io::Result<bool> {
@@ -58,7 +58,7 @@ fn write_voxels(writer: &Writer, path: &Path, map: &Map, field: &Field) -> Resul
         let [deeper, down, across] = offsets[cell.row * shape.cols + cell.col].map(|by| (by + 1) as usize);
         let (climb, level) =
             (["up", "", "down"][deeper], [["n", "", "s"][down], ["w", "", "e"][across]].concat());
-        match (climb, &*level, field.next(cell).ok().flatten()) {
+        match (climb, &*level, field.step(cell).ok().flatten()) {
             (_, _, None) => Ok(false),
             ("", "", Some(end)) => {
                 write!(out, "link:{}", shape.name(end).to_string().replace(',', ":")).map(|()| true)

@@ -140,7 +140,7 @@ impl Field {
 
     fn next<'py>(&self, py: Python<'py>) -> Outcome<Array<'py, i64>> {
         self.by_axes(py, |cell| {
-            let next = self.grid_shape().voxel(self.found().next(cell)?.unwrap_or(cell));
+            let next = self.grid_shape().voxel(self.found().step(cell)?.unwrap_or(cell));
             Ok([next.layer, next.row, next.col].map(|at| at as i64))
         })
     }

@@ -102,7 +102,7 @@ pub fn field(solver: &mut Solver, grid: &Grid, mut request: Values) -> Result<Re
     );
     let stepless = cells::all(grid).zip(&steps).filter(|(_, step)| **step == [0; 3]);
     let jump =
-        |(cell, _): (Cell, _)| Some(field.next(cell).transpose()?.map(|next| named(grid, &[cell, next])));
+        |(cell, _): (Cell, _)| Some(field.step(cell).transpose()?.map(|next| named(grid, &[cell, next])));
     let jumps = stepless.filter_map(jump).collect::<Result<Vec<_>, Error>>()?;
     for (key, list) in
         [("notes", json!(notes)), ("jumps", json!(jumps))].into_iter().filter(|entry| entry.1 != json!([]))

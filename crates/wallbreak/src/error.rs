@@ -74,6 +74,8 @@ pub enum Error {
     PeriodTooLong,
     #[error("the search needs more than its memory limit of {limit} bytes")]
     MemoryLimit { limit: u64 },
+    #[error("the search was stopped before it had an answer")]
+    Stopped,
     #[error("the system refused {bytes} more bytes of memory")]
     OutOfMemory { bytes: u64 },
 }

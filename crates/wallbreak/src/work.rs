@@ -2,7 +2,10 @@
 
 use std::any::Any;
 use std::fmt;
+use std::future::poll_fn;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::task::Poll;
 
 use bytemuck::Zeroable;
 
@@ -118,12 +121,52 @@ impl Halt {
     }
 }
 
+/// Holds up a search that has a thread of its own.
+pub(crate) struct Pause {
+    /// The work at which it is next due.
+    pub at: u64,
+    /// Blocks until there is more work to do, and says how much, unless the search is given up.
+    pub wait: Box<dyn Fn() -> Option<u64> + Send + Sync>,
+}
+
+impl fmt::Debug for Pause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pause").field("at", &self.at).finish_non_exhaustive()
+    }
+}
+
+/// The same for a search that is a future.
+#[derive(Default)]
+pub(crate) struct Allowance {
+    end: AtomicU64,
+    /// The work that the next poll may do.
+    pub granted: AtomicU64,
+}
+
+impl Allowance {
+    /// The work at which to [`renew`](Self::renew) it.
+    pub fn end(&self) -> u64 {
+        self.end.load(Relaxed)
+    }
+
+    pub fn renew(&self, spent: u64) -> impl Future<Output = ()> {
+        poll_fn(move |_| match self.granted.swap(0, Relaxed) {
+            0 => Poll::Pending,
+            more => {
+                self.end.store(spent.saturating_add(more), Relaxed);
+                Poll::Ready(())
+            }
+        })
+    }
+}
+
 /// Counts one question's work and memory against its [`Limits`].
 #[derive(Debug, Default)]
 pub(crate) struct Meter {
     pub limits: Limits,
     /// For [`Limits::on_progress`].
     pub reached: usize,
+    pub pause: Option<Pause>,
     spent: u64,
     next_poll: u64,
     claimed: u64,
@@ -161,6 +204,12 @@ impl Meter {
             return Err(Halt::OutOfWork);
         }
         self.next_poll = (self.spent + POLL_INTERVAL).min(self.limits.work.saturating_add(1));
+        if let Some(Pause { at, wait }) = &mut self.pause {
+            if self.spent >= *at {
+                *at = self.spent.saturating_add(wait().ok_or(Halt::Cancelled)?);
+            }
+            self.next_poll = self.next_poll.min(*at);
+        }
         Ok(())
     }
 
@@ -268,6 +317,14 @@ pub(crate) struct Workspace {
     pub scratch: Scratch,
     pub simd: InstructionSet,
     pub choice: Choice,
+}
+
+impl Workspace {
+    /// One with the same settings, and no buffers yet.
+    pub fn alike(&self) -> Self {
+        let meter = Meter { limits: self.meter.limits.clone(), ..Meter::default() };
+        Self { meter, scratch: Scratch::default(), ..*self }
+    }
 }
 
 impl Default for Workspace {

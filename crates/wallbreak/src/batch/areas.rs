@@ -1,4 +1,4 @@
-//! Costs and routes between areas, each of which is any number of cells.
+//! A batch's routes, and its costs between areas, each of which is any number of cells.
 
 use super::run::Run;
 use super::{Batch, Costs, unanswered};
@@ -44,14 +44,43 @@ impl Batch<'_> {
     /// # Ok::<(), wallbreak::Error>(())
     /// ```
     pub fn routes_between(&self, starts: &[Vec<Cell>], goals: &[Vec<Cell>]) -> Result<Vec<Route>, Error> {
-        let mut routes = Vec::new();
-        let unasked = Route::none(Status::Cancelled, plan::NO_SEARCH);
-        extend(&mut routes, std::iter::repeat_n(unasked, starts.len().saturating_mul(goals.len())))?;
+        let mut routes = unasked(starts.len().saturating_mul(goals.len()))?;
         self.between([starts, goals], &mut routes, true, |run, route| {
             let length =
                 (!route.path.is_empty()).then(|| smooth::length(&run.board, &route.path)).transpose()?;
             Ok(Route { length, ..route })
         })?;
+        Ok(routes)
+    }
+
+    /// As [`costs`](Self::costs), with the routes themselves.
+    ///
+    /// ```
+    /// use wallbreak::{Batch, Cell, Grid, Rules, Status};
+    ///
+    /// let (grid, rules) = (Grid::from_text("..#.")?, Rules::new());
+    /// let [a, b, c] = [0, 1, 3].map(|col| Cell::new(0, col));
+    /// let routes = Batch::new(&grid, &rules).routes(&[(a, b), (a, c)])?;
+    /// assert_eq!((routes[0].path(), routes[1].status()), (&[a, b][..], Status::Unreachable));
+    /// # Ok::<(), wallbreak::Error>(())
+    /// ```
+    pub fn routes(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Route>, Error> {
+        let (run, mut routes) = (self.run_on(pairs)?, unasked(pairs.len())?);
+        if let Some(run) = &run {
+            let pair = |at: usize| pairs[at];
+            let work = run.size_up(pairs.len(), pair, run.sample(pairs.len(), pair), u64::MAX)?;
+            run.workers.fill(
+                &mut routes,
+                |_| Run::share(work),
+                |solver, first, routes| {
+                    for (route, &(start, goal)) in routes.iter_mut().zip(&pairs[first..]) {
+                        *route = run.between(solver, None, [&run.starts_in(&[start])?, &[goal]], true)?;
+                        run.workers.note(route.status);
+                    }
+                    Ok(())
+                },
+            )?;
+        }
         Ok(routes)
     }
 
@@ -92,6 +121,10 @@ impl Batch<'_> {
         )?;
         Ok(run.workers.status())
     }
+}
+
+fn unasked(len: usize) -> Result<Vec<Route>, Error> {
+    collected(std::iter::repeat_n(Route::none(Status::Cancelled, plan::NO_SEARCH), len))
 }
 
 impl Run<'_> {

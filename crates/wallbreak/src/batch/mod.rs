@@ -140,11 +140,7 @@ impl<'a> Batch<'a> {
     ///
     /// Many pairs with one start, or with one goal, take a single field.
     pub fn costs(&self, pairs: &[(Cell, Cell)]) -> Result<Costs, Error> {
-        let run = Run::new(self)?;
-        for &(start, goal) in pairs {
-            self.grid.layers().check_contains("start", start)?;
-            self.grid.layers().check_contains("goal", goal)?;
-        }
+        let run = self.run_on(pairs)?;
         let mut values = unanswered(pairs.len())?;
         let Some(run) = run else { return Ok(Costs { status: Status::Cancelled, values }) };
         let pair = |at: usize| pairs[at];
@@ -154,6 +150,15 @@ impl<'a> Batch<'a> {
             run.by_routes(&mut values, pair, run.size_up(pairs.len(), pair, sampled, u64::MAX)?)?;
         }
         Ok(Costs { status: run.workers.status(), values })
+    }
+
+    fn run_on(&self, pairs: &[(Cell, Cell)]) -> Result<Option<Run<'_>>, Error> {
+        let run = Run::new(self)?;
+        for &(start, goal) in pairs {
+            self.grid.layers().check_contains("start", start)?;
+            self.grid.layers().check_contains("goal", goal)?;
+        }
+        Ok(run)
     }
 
     /// The cost from each start to each goal: that from `starts[i]` to `goals[j]` is at `i * goals.len() + j`.

@@ -99,13 +99,18 @@ impl<'a> Run<'a> {
         Ok(if self.workers.note(route.status) { route.cost } else { f64::NAN })
     }
 
+    /// The routes that a thread takes on at a time.
+    pub fn share(route_work: Option<u64>) -> usize {
+        route_work.map_or(1, |work| WORK_OF_A_SHARE.div_ceil(work + 16) as usize)
+    }
+
     pub fn by_routes(
         &self,
         costs: &mut [f64],
         pair: impl Fn(usize) -> (Cell, Cell) + Sync,
         route_work: Option<u64>,
     ) -> Result<(), Error> {
-        let share = route_work.map_or(1, |work| WORK_OF_A_SHARE.div_ceil(work + 16) as usize);
+        let share = Self::share(route_work);
         self.workers.fill(
             costs,
             |_| share,

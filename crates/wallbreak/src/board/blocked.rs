@@ -25,6 +25,10 @@ impl Blocked {
         Ok(Self { cells, filter })
     }
 
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
     pub fn is_empty(&self) -> bool {
         self.cells.is_empty()
     }

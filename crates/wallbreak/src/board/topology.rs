@@ -219,17 +219,35 @@ impl<'a> Topology<'a> {
     }
 
     #[inline(always)]
-    pub fn moves_from(self, cell: Cell) -> Moves<'a, false> {
-        Moves { topology: self, cell, ways: self.onward(cell, false) }
+    pub fn moves_from(self, cell: Cell) -> Moves<'a> {
+        self.moves_at(cell, false)
     }
 
     /// The moves that end on a cell which can be entered.
     #[inline(always)]
-    pub fn moves_into(self, cell: Cell) -> Moves<'a, true> {
-        Moves { topology: self, cell, ways: self.onward(cell, true) }
+    pub fn moves_into(self, cell: Cell) -> Moves<'a> {
+        self.moves_at(cell, true)
     }
 
-    /// The directions in which those come from.
+    /// The moves by which a search goes on from a cell: those into it, if it is `backward`.
+    #[inline(always)]
+    pub fn moves_at(self, cell: Cell, backward: bool) -> Moves<'a> {
+        Moves { topology: self, cell, ways: self.onward(cell, backward), backward }
+    }
+
+    /// The cells whose moves may change with what lies on a cell, or between it and the next.
+    pub fn affected_by(self, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
+        // A wall makes its neighbours ride, and so changes the moves into those.
+        let reach = 1 + usize::from(self.0.features.has(Feature::Knight) || self.0.riding.is_some());
+        let (shape, voxel) = (self.0.layers().shape(), self.0.layers().shape().voxel(cell));
+        let span = move |at: usize, side: usize| at.saturating_sub(reach)..side.min(at + reach + 1);
+        span(voxel.layer, shape.layers).flat_map(move |layer| {
+            let rows = span(voxel.row, shape.rows).map(move |row| layer * shape.rows + row);
+            rows.flat_map(move |row| span(cell.col, shape.cols).map(move |col| Cell::new(row, col)))
+        })
+    }
+
+    /// The directions in which the moves into a cell come from.
     #[inline(always)]
     fn entrances(self, cell: Cell) -> u8 {
         let ways = self.neighbours(cell);
@@ -338,16 +356,20 @@ impl<'a> Topology<'a> {
 
     /// The links of one of those.
     pub fn through(self, hub: usize, cell: Cell, backward: bool) -> impl Iterator<Item = Move> + use<'a> {
-        let beyond = self.0.links.as_ref().map_or(&[][..], |links| links.beyond(hub, backward));
-        let open = beyond
-            .iter()
-            .filter(move |&&far| if backward { self.0.can_enter(far) } else { self.may_land(far) });
-        open.filter_map(
-            move |&far| if backward { self.by_hub(hub, far, cell) } else { self.by_hub(hub, cell, far) },
-        )
+        let link =
+            move |far| if backward { self.by_hub(hub, far, cell) } else { self.by_hub(hub, cell, far) };
+        self.far_ends(hub, backward).1.filter_map(link)
     }
 
-    /// The links of all those.
+    /// The cost of a hub's links, and the cells that they may take a search to.
+    pub fn far_ends(self, hub: usize, backward: bool) -> (f64, impl Iterator<Item = Cell> + use<'a>) {
+        let links = self.0.links.as_deref();
+        let cost = links.and_then(|links| links.hubs[hub].cost).unwrap_or(self.0.rules.portal_cost + 0.0);
+        let beyond = links.map_or(&[][..], |links| links.beyond(hub, backward)).iter().copied();
+        (cost, beyond.filter(move |&far| if backward { self.0.can_enter(far) } else { self.may_land(far) }))
+    }
+
+    /// The links of all a cell's hubs.
     pub fn links(self, cell: Cell, backward: bool) -> impl Iterator<Item = Move> + use<'a> {
         self.hubs(cell, backward).flat_map(move |hub| self.through(hub, cell, backward))
     }
@@ -421,20 +443,21 @@ fn only(ways: u8, passes: impl Fn(Direction) -> bool) -> u8 {
 }
 
 /// The moves between a cell and some of its neighbours. It is no `map`, which would not be inlined.
-pub(crate) struct Moves<'a, const INWARD: bool> {
+pub(crate) struct Moves<'a> {
     topology: Topology<'a>,
     cell: Cell,
     ways: u64,
+    backward: bool,
 }
 
-impl Moves<'_, false> {
+impl Moves<'_> {
     #[inline(always)]
     pub fn without(self, ways: u64) -> Self {
         Self { ways: self.ways & !ways, ..self }
     }
 }
 
-impl<const INWARD: bool> Iterator for Moves<'_, INWARD> {
+impl Iterator for Moves<'_> {
     type Item = Move;
 
     #[inline(always)]
@@ -442,7 +465,7 @@ impl<const INWARD: bool> Iterator for Moves<'_, INWARD> {
         loop {
             let way = *Way::ALL.get(self.ways.trailing_zeros() as usize)?;
             self.ways &= self.ways - 1;
-            let (from, way) = if INWARD {
+            let (from, way) = if self.backward {
                 (self.topology.0.layers().beyond(self.cell, way), way.opposite())
             } else {
                 (self.cell, way)

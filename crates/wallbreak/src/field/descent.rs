@@ -1,7 +1,7 @@
 //! Finds each cell's next step by looking at its neighbours alone, a row at a time.
 //!
-//! A step is to a neighbour whose cost is lower by just the move's. Costs fall along such steps, so they cannot
-//! cycle. Where moves are free, or too cheap to change a sum, a cell may have no such step, and this gives up.
+//! A step is to the first neighbour whose cost is lower by just the move's, as [ranks](super::ranks) have it.
+//! Where moves are free, or too cheap to change a sum, a cell may have no such step, and this gives up.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

@@ -183,6 +183,36 @@ impl DistanceMap {
         with_type!(self, T => self.costs::<T>()[at].to_float())
     }
 
+    /// Changes the cost of a cell on the map, unless its type cannot hold that one.
+    #[inline]
+    pub fn set(&mut self, cell: Cell, cost: f64) -> bool {
+        with_type!(self, T => {
+            let held = T::at_most(cost);
+            let costs = cast_slice_mut::<_, T>(&mut self.words[self.origin..]);
+            let fits = held.to_float() == cost;
+            if fits {
+                *ViewMut { costs, blocks: &mut self.blocks }.entry(cell) = held;
+                self.ceiling = if cost.is_finite() { self.ceiling.max(cost) } else { self.ceiling };
+            }
+            fits
+        })
+    }
+
+    /// Whether a row is known at a glance to be as on another distance map.
+    #[inline(always)]
+    pub fn has_same_row(&self, other: &Self, row: usize, cols: usize) -> bool {
+        let parts = |map: &Self| {
+            let first = map.blocks.of(Cell::new(row, 0));
+            let is_open = map.blocks.is_open.get(first..first + cols.div_ceil(BLOCK));
+            let start = 8 * map.origin + row * map.blocks.stride * map.width;
+            is_open.is_some_and(|is_open| !is_open.contains(&false)).then(|| start..start + cols * map.width)
+        };
+        let bytes = parts(self).zip(parts(other));
+        bytes.is_some_and(|(own, others)| {
+            cast_slice::<_, u8>(&self.words)[own] == cast_slice::<_, u8>(&other.words)[others]
+        })
+    }
+
     #[inline(always)]
     pub fn prefetch(&self, cell: Cell) {
         let (stride, at) = (self.blocks.stride * self.width, 8 * self.origin + cell.col * self.width);

@@ -1,13 +1,14 @@
 //! The shortest-path forest: how each cell of a field is joined to its source.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use super::ranks::{Ranks, Step};
 use super::{DistanceMap, descent};
-use crate::board::{Board, Feature, Features, HubCosts, Move};
+use crate::board::{Board, Feature, Features};
 use crate::cell::{Cell, Direction};
 use crate::error::Error;
-use crate::fallible::{collected, push, refused, reserve, zeroed};
+use crate::fallible::{collected, push, reserve, zeroed};
 use crate::grid::Layers;
 use crate::search::FieldJob;
 use crate::simd::InstructionSet;
@@ -50,15 +51,11 @@ impl Forest {
 
     /// Recovers the forest from such costs.
     pub fn trace(job: &FieldJob, values: &DistanceMap, set: InstructionSet) -> Result<Self, Error> {
-        // Routes from one source may undercut the start cost of another.
-        let mut sources =
-            collected(job.seeds().filter(|&(cell, cost)| values.get(cell) >= cost).map(|seed| seed.0))?;
-        sources.sort_unstable();
-        sources.dedup();
+        let sources = job.roots(values)?;
         let (steps, jumps) =
             match descent::steps(job.board, values, (&sources, job.toward), (set, job.threads))? {
                 Some(steps) => (steps, Jumps::new()),
-                None => walk_out(job, values, sources)?,
+                None => by_ranks(job, values, &sources)?,
             };
         Ok(Self { steps, jumps, headings: OnceLock::new(), sources: OnceLock::new() })
     }
@@ -173,38 +170,22 @@ impl Forest {
     }
 }
 
-/// Finds the steps by walking out from the sources, along moves that cost just the difference between their cells.
-/// Each cell is joined once, so free cells cannot make a cycle.
-fn walk_out(job: &FieldJob, values: &DistanceMap, sources: Vec<Cell>) -> Result<(Steps, Jumps), Error> {
-    let (topology, layers, mut steps, mut jumps) =
-        (job.board.topology(), job.board.layers(), Vec::new(), Jumps::new());
-    let mut hubs = HubCosts::new(topology, &mut Meter::default())?;
+/// Finds the steps a cell at a time.
+fn by_ranks(job: &FieldJob, values: &DistanceMap, roots: &[Cell]) -> Result<(Steps, Jumps), Error> {
+    let (layers, mut steps, mut jumps) = (job.board.layers(), Vec::new(), Jumps::new());
     Meter::default().fill(&mut steps, layers.cells(), None)?;
-    let mut is_joined: Vec<bool> = zeroed(layers.cells())?;
-    sources.iter().for_each(|&source| is_joined[layers.index(source)] = true);
-    let mut queue = VecDeque::from(sources);
-    while let Some(cell) = queue.pop_front() {
-        let cost = values.get(cell);
-        let mut join = |step: Move| {
-            let next = step.far_end(job.toward);
-            let (at, there) = (layers.index(next), values.get(next));
-            if !is_joined[at] && there.is_finite() && cost + step.cost <= there {
-                is_joined[at] = true;
-                steps[at] = step.way.map(|way| if job.toward { way } else { way.opposite() });
-                if step.is_link() {
-                    jumps.insert(at as u32, layers.index(cell) as u32);
-                }
-                queue.try_reserve(1).map_err(|_| refused::<Cell>(queue.len()))?;
-                queue.push_back(next);
-            }
-            Ok::<_, Error>(())
-        };
-        if job.toward {
-            topology.moves_into(cell).try_for_each(&mut join)
-        } else {
-            topology.moves_from(cell).try_for_each(&mut join)
-        }?;
-        hubs.onward(topology, (cell, cost), job.toward).try_for_each(join)?;
+    let mut note = |cell, (next, way): Step| {
+        steps[layers.index(cell)] = way;
+        if way.is_none() {
+            jumps.insert(layers.index(cell) as u32, layers.index(next) as u32);
+        }
+    };
+    let ranks = Ranks { board: job.board, values, level_moves: &[], toward: job.toward };
+    let level_moves = &ranks.find_level_moves(roots, &mut note)?;
+    let ranks = Ranks { level_moves, ..ranks };
+    let hubs = ranks.hubs()?;
+    for cell in (0..level_moves.len()).filter(|&at| level_moves[at] > 0).map(|at| layers.cell_at(at)) {
+        ranks.step(cell, |hub| hubs[hub]).into_iter().for_each(|step| note(cell, step));
     }
     Ok((steps, jumps))
 }

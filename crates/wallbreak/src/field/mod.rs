@@ -4,12 +4,14 @@ mod allocation;
 mod descent;
 mod distance_map;
 mod forest;
+mod ranks;
 
 use std::sync::{Mutex, OnceLock};
 
 pub use allocation::Allocation;
 pub(crate) use distance_map::{BLOCK_CELLS, Cost, DistanceMap, ViewMut};
 pub(crate) use forest::Forest;
+pub(crate) use ranks::{Rank, Ranks};
 
 use crate::board::{Board, Feature, Features};
 use crate::cell::{Cell, Direction};
@@ -176,14 +178,14 @@ impl Field {
     /// walls. On hexagons they are for [`Hex::step`](crate::Hex::step).
     ///
     /// Refused under rules where the best step depends on more than the cell: a budget, a pattern, a turn
-    /// cost, a limit on runs or turns. In a volume, ask for the [`next`](Self::next) cell instead.
+    /// cost, a limit on runs or turns. In a volume, ask for the [`step`](Self::step) of a cell instead.
     pub fn directions(&self) -> Result<&[Option<Direction>], Error> {
         self.grid.layers().check_flat("a compass direction")?;
         self.way_on()?.headings(self.board()?.layers())
     }
 
     /// The cell that a cell's [next step](Self::directions) leads to, by a move or by a link.
-    pub fn next(&self, cell: Cell) -> Result<Option<Cell>, Error> {
+    pub fn step(&self, cell: Cell) -> Result<Option<Cell>, Error> {
         self.grid.layers().check_contains("cell", cell)?;
         Ok(self.way_on()?.next(self.grid.layers(), cell))
     }
@@ -215,14 +217,16 @@ impl Field {
 
     /// The forest, if it gives each cell's next step.
     fn way_on(&self) -> Result<&Forest, Error> {
+        self.check_steps().and_then(|()| self.forest())
+    }
+
+    pub(crate) fn check_steps(&self) -> Result<(), Error> {
         let conflict = |second, why| Err(Error::Conflict { first: "directions", second, why });
         if !self.query.toward {
             return conflict("a field from starts", "they lead to goals, so ask for a field toward them");
         }
-        match self.rule_with_memory()? {
-            Some(rule) => conflict(rule, "the best step then depends on more than the cell"),
-            None => self.forest(),
-        }
+        self.rule_with_memory()?
+            .map_or(Ok(()), |rule| conflict(rule, "the best step then depends on more than the cell"))
     }
 
     /// A rule under which the best way on from a cell depends on how one came there.

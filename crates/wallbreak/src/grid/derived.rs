@@ -48,6 +48,11 @@ pub(crate) trait Derived: Any + Send + Sync {
         None
     }
 
+    /// Whether it follows the journal, and so can go with an edited copy of its grid.
+    fn catches_up(&self) -> bool {
+        false
+    }
+
     /// Whether it stays right when that changes.
     fn outlasts(&self, _: Wiring) -> bool {
         false
@@ -88,6 +93,12 @@ impl Cache {
         }
         kept.push(built.clone());
         Ok(built)
+    }
+
+    /// Gives up what can go with a copy that is about to be edited.
+    pub fn hand_on(&self) -> Self {
+        let mut kept = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        Self(RwLock::new(kept.extract_if(.., |value| value.catches_up()).collect()))
     }
 
     pub fn rewire(&mut self, wiring: Wiring) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::numbers::Numbers;
 use super::statistics::{CostCounts, CostRange};
-use super::{Grid, Wiring};
+use super::{Change, Grid};
 use crate::cell::{Cell, Direction};
 use crate::error::Error;
 use crate::fallible::zeroed;
@@ -86,12 +86,12 @@ impl Grid {
                 (layers.floor.get(cell) || layers.walls.get(cell)) && layers.contains(cell.step(direction));
             if is_used { Err(Error::BadFactor { cell, direction, factor }) } else { Ok(1.0) }
         })?;
-        self.rewire(Wiring::Factors).map(|layers| layers.direction_costs = Some(Arc::new(costs)))
+        self.remake().map(|layers| layers.direction_costs = Some(Arc::new(costs)))
     }
 
     /// Takes away all direction costs.
     pub fn clear_direction_costs(&mut self) -> Result<(), Error> {
-        self.rewire(Wiring::Factors).map(|layers| layers.direction_costs = None)
+        self.remake().map(|layers| layers.direction_costs = None)
     }
 
     /// Whether it has been given direction costs.
@@ -113,13 +113,13 @@ impl Grid {
         if factor.is_nan() || factor < 0.0 {
             return Err(Error::BadFactor { cell, direction, factor });
         }
-        let layers = self.rewire(Wiring::Factors)?;
+        let layers = self.rewire(Change::DirectionCost(cell, direction))?;
         let index = layers.index(cell);
         if layers.direction_costs.is_none() {
             layers.direction_costs = Some(Arc::new(DirectionCosts::new(layers.cells(), |_, _| Ok(1.0))?));
         }
         let costs = layers.direction_costs.as_mut().expect("it has just been given some");
-        let DirectionCosts { factors, counts } = super::unshared(costs, DirectionCosts::try_clone)?;
+        let DirectionCosts { factors, counts } = super::edit::unshared(costs, DirectionCosts::try_clone)?;
         let before = factors[direction as usize].get(index);
         factors[direction as usize].set(index, factor + 0.0)?;
         for (factor, change) in

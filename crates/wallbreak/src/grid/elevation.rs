@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::layers::Layers;
 use super::numbers::{Numbers, with_numbers};
 use super::plane::{ones, pack};
-use super::{Cache, Grid, Wiring, check_slice};
+use super::{Change, Grid, check_slice};
 use crate::cell::Cell;
 use crate::error::Error;
 use crate::fallible::extend;
@@ -53,7 +53,7 @@ impl Grid {
 
     /// Takes away all heights. The cells that had none stay solid until they are set.
     pub fn clear_elevation(&mut self) -> Result<(), Error> {
-        self.rewire(Wiring::Factors).map(|layers| layers.heights = None)
+        self.remake().map(|layers| layers.heights = None)
     }
 
     /// Whether it has been given heights.
@@ -75,20 +75,18 @@ impl Grid {
         if !height.is_finite() {
             self.set(cell, Terrain::Solid)?;
         }
-        let layers = self.rewire(Wiring::Factors)?;
+        let layers = self.rewire(Change::Height(cell))?;
         let index = layers.index(cell);
         if layers.heights.is_none() {
             layers.heights = Some(Arc::new(Numbers::zeros(layers.cells())?));
         }
         let heights = layers.heights.as_mut().expect("it has just been given some");
-        super::unshared(heights, Numbers::try_clone)?.set(index, or_none(height))
+        super::edit::unshared(heights, Numbers::try_clone)?.set(index, or_none(height))
     }
 
     pub(super) fn take_heights(&mut self, heights: Arc<Numbers>) -> Result<(), Error> {
         self.layers().check_flat("elevation")?;
-        let shared = self.unshared()?;
-        shared.cache = Cache::default();
-        let layers = &mut shared.layers;
+        let layers = self.remake()?;
         for row in 0..layers.rows {
             for (word, col) in (0..layers.cols).step_by(64).enumerate() {
                 let first = row * layers.cols + col;

@@ -3,7 +3,7 @@
 use super::layers::Layers;
 use super::numbers::Numbers;
 use super::plane::ones;
-use super::{Grid, Wiring};
+use super::{Change, Grid};
 use crate::cell::{Cell, Direction};
 use crate::error::Error;
 use crate::fallible::collected;
@@ -35,7 +35,7 @@ impl Grid {
         if self.has_fence(one, other) == is_fenced {
             return Ok(());
         }
-        self.rewire(Wiring::Fences)?.write_fence(one, side, is_fenced)
+        self.rewire(Change::Fence(one, other))?.write_fence(one, side, is_fenced)
     }
 
     /// Whether a fence parts two cells.

@@ -1,6 +1,6 @@
 //! One-way ways between any two cells, such as ladders and lifts.
 
-use super::{Grid, Wiring};
+use super::{Change, Grid};
 use crate::cell::Cell;
 use crate::error::Error;
 use crate::terrain::Terrain;
@@ -37,13 +37,14 @@ impl Grid {
             .try_for_each(|end| self.layers().check_contains("cell", end))
             .map_err(refuse)?;
         Error::check_amount("its cost", cost).map_err(refuse)?;
-        self.rewire(Wiring::Links)?.links.insert((from, to), cost + 0.0);
+        self.rewire(Change::Link(from, to))?.links.insert((from, to), cost + 0.0);
         Ok(())
     }
 
     /// Takes away the link from one cell to another, and says whether there was one.
     pub fn remove_link(&mut self, from: Cell, to: Cell) -> Result<bool, Error> {
-        Ok(self.link(from, to).is_some() && self.rewire(Wiring::Links)?.links.remove(&(from, to)).is_some())
+        Ok(self.link(from, to).is_some()
+            && self.rewire(Change::Link(from, to))?.links.remove(&(from, to)).is_some())
     }
 
     /// The cost of the link from one cell to another, if there is one. Portals do not count.

@@ -3,8 +3,10 @@
 mod builder;
 mod derived;
 mod direction_costs;
+mod edit;
 mod elevation;
 mod fences;
+mod journal;
 mod layers;
 mod links;
 mod numbers;
@@ -19,6 +21,8 @@ use std::sync::Arc;
 pub use builder::GridBuilder;
 pub(crate) use derived::{Cache, Derived, Edit, Wiring};
 pub(crate) use direction_costs::DirectionCosts;
+use journal::Journal;
+pub(crate) use journal::{Change, Revision};
 pub(crate) use layers::Layers;
 pub(crate) use numbers::{Numbers, with_numbers};
 pub(crate) use plane::{Plane, columns_in_word, ones, pack, transpose};
@@ -51,6 +55,7 @@ pub struct Grid(Arc<Shared>);
 struct Shared {
     layers: Layers,
     cache: Cache,
+    journal: Journal,
 }
 
 impl Grid {
@@ -144,8 +149,8 @@ impl Grid {
             let expected = format!("a number that divides the {rows} rows");
             return Err(Error::BadOption { option: "layers", expected, found: count.to_string() });
         }
-        let (stack, shared) = ([count, rows / count], self.unshared()?);
-        (shared.layers.stack, shared.cache) = (stack, Cache::default());
+        let stack = [count, rows / count];
+        self.remake()?.stack = stack;
         Ok(())
     }
 
@@ -154,61 +159,8 @@ impl Grid {
         self.layers().contains(cell).then(|| self.layers().terrain(cell))
     }
 
-    /// Changes one cell. After an error the grid is as it was.
-    ///
-    /// The time does not grow with the map, but for two cases: a clone or a [`Field`](crate::Field) of the
-    /// grid is alive and keeps the old map, or the map gets its first cost, hardness or special floor.
-    pub fn set(&mut self, cell: Cell, terrain: Terrain) -> Result<(), Error> {
-        self.layers().check_contains("cell", cell)?;
-        terrain.check(cell).map_err(|error| self.shape().error(error))?;
-        if terrain != Terrain::Solid && self.layers().lacks_height(cell) {
-            return Err(Error::NoHeight { cell });
-        }
-        self.write(cell, &terrain, terrain.cost())
-    }
-
-    /// Changes many cells to one terrain, but passes over those that lack a [height](Self::set_elevation). If any is off
-    /// the map, none is changed.
-    pub fn fill(&mut self, cells: &[Cell], terrain: &Terrain) -> Result<(), Error> {
-        cells.iter().try_for_each(|&cell| self.layers().check_contains("cell", cell))?;
-        terrain
-            .check(cells.first().copied().unwrap_or_default())
-            .map_err(|error| self.shape().error(error))?;
-        for &cell in cells {
-            if !self.layers().lacks_height(cell) {
-                self.write(cell, terrain, terrain.cost())?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Stores a checked terrain, at `cost` in place of its own, and repairs what is derived from the map.
-    pub(crate) fn write(&mut self, cell: Cell, terrain: &Terrain, cost: f64) -> Result<(), Error> {
-        let (before, cost_before) = (self.layers().terrain(cell), self.layers().cost(cell));
-        if before == *terrain && (cost_before == cost || before == Terrain::Solid) {
-            return Ok(());
-        }
-        let Shared { layers, cache } = self.unshared()?;
-        layers.write(cell, terrain, cost)?;
-        cache.repair(layers, &Edit { cell, before: &before, cost_before, after: terrain });
-        Ok(())
-    }
-
-    /// The layers, for a change to what lies between cells.
-    fn rewire(&mut self, wiring: Wiring) -> Result<&mut Layers, Error> {
-        let Shared { layers, cache } = self.unshared()?;
-        cache.rewire(wiring);
-        Ok(layers)
-    }
-
-    fn unshared(&mut self) -> Result<&mut Shared, Error> {
-        unshared(&mut self.0, |shared| {
-            Ok(Shared { layers: shared.layers.try_clone()?, cache: Cache::default() })
-        })
-    }
-
     pub(crate) fn from_layers(layers: Layers) -> Self {
-        Self(Arc::new(Shared { layers, cache: Cache::default() }))
+        Self(Arc::new(Shared { layers, cache: Cache::default(), journal: Journal::default() }))
     }
 
     #[inline(always)]
@@ -236,14 +188,6 @@ impl Grid {
         (0..rows).try_for_each(|row| push(&mut builder, row))?;
         builder.build()
     }
-}
-
-/// `Arc::make_mut`, with a copy that may fail.
-fn unshared<T>(shared: &mut Arc<T>, copy: impl FnOnce(&T) -> Result<T, Error>) -> Result<&mut T, Error> {
-    if Arc::get_mut(shared).is_none() {
-        *shared = Arc::new(copy(shared)?);
-    }
-    Ok(Arc::get_mut(shared).expect("it is no longer shared"))
 }
 
 fn check_slice(rows: usize, cols: usize, found: usize) -> Result<(), Error> {

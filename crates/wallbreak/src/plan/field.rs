@@ -209,7 +209,7 @@ pub(crate) fn check_answers(board: &Board, values: &DistanceMap) -> Result<(), E
 
 /// The question with the map's edge spelled out and its starts snapped, if it is a sound one; and if that changes its
 /// sources, the place of each among those that were given.
-fn checked(board: &Board, query: &FieldQuery) -> Result<(FieldQuery, Vec<usize>), Error> {
+pub(crate) fn checked(board: &Board, query: &FieldQuery) -> Result<(FieldQuery, Vec<usize>), Error> {
     let conflict = |first, second, why| Err(Error::Conflict { first, second, why });
     if board.rules.tradeoff {
         return conflict("tradeoff", "a field", "a field has one cost for each cell");

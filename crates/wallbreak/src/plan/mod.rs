@@ -1,5 +1,6 @@
 //! The planner: the only place that chooses a search. The choice never depends on the instruction set.
 
+mod closest;
 pub(crate) mod field;
 mod lifting;
 pub(crate) mod prepare;
@@ -11,6 +12,8 @@ use crate::search::{Ask, Search};
 use crate::work::{Choice, Halt, Workspace};
 
 pub(crate) const NO_SEARCH: &str = "none";
+/// What a flow names as its search after a repair.
+pub(crate) const REPAIR: &str = "repair";
 
 /// A search that asks an easier question may have been forced, but those that answer are not.
 pub(crate) const ASK: Ask = Ask {

@@ -1,11 +1,12 @@
 //! Checks a question about one route, picks its search, and completes the answer.
 
-use std::cell::OnceCell;
+use std::borrow::Cow;
 use std::mem;
 
+use super::closest::StandIns;
 use super::{ASK, Answer, NO_SEARCH, field, first_answer, lifting, unanswered};
-use crate::board::Feature::{Blocked, Costs, FewestBreaks, Stops, TurnCost};
-use crate::board::{Board, Features, Goals, Repriced, Window, nearest};
+use crate::board::Feature::{Costs, FewestBreaks};
+use crate::board::{Board, Features, Goals, Repriced};
 use crate::cell::Cell;
 use crate::error::Error;
 use crate::fallible::extend;
@@ -14,13 +15,12 @@ use crate::grid::Grid;
 use crate::query::Query;
 use crate::route::{Route, Status, Tradeoff};
 use crate::rules::Rules;
-use crate::search::access::Access;
 use crate::search::{
     FieldJob, FieldSearch, Found, RouteJob, RouteSearch, budget, components, dead_ends, general, hierarchy,
     hops, itinerary, relaxation, runs, uniform, zero_one,
 };
 use crate::smooth;
-use crate::work::{Halt, Workspace};
+use crate::work::{Allowance, Workspace};
 
 /// These only ever find that there is no route.
 pub(super) const PROOFS: &[RouteSearch] = &[components::PROOF];
@@ -48,9 +48,6 @@ pub(super) const KERNELS: &[RouteSearch] = &[
 
 pub(super) const GENERAL: &[RouteSearch] = &[general::ROUTE];
 
-/// The most cells around the goals that are looked through for the nearest one that can be entered.
-const NEARBY_CELLS: u64 = 1 << 14;
-
 pub(crate) fn solve(grid: &Grid, rules: &Rules, query: &Query, work: &mut Workspace) -> Result<Route, Error> {
     match Board::within(grid, rules, &query.departure, &mut work.meter) {
         Ok(ref board) => solve_on(board, query, work),
@@ -60,19 +57,59 @@ pub(crate) fn solve(grid: &Grid, rules: &Rules, query: &Query, work: &mut Worksp
 
 /// As [`solve`], on a board that was made for the query's departure.
 pub(crate) fn solve_on(board: &Board, query: &Query, work: &mut Workspace) -> Result<Route, Error> {
-    if query.smooth { smoothed(board, query, work) } else { unsmoothed(board, query, work) }
+    let (starts, goals) = &ends(board, query, work)?;
+    let job = || RouteJob::new(board, starts, goals, !query.cost_only, &ASK);
+    let mut route = answer(board, query, search(&job(), work))?;
+    let mut stand_ins = StandIns::default();
+    while let Some(goals) = &stand_ins.next(&job(), query, &mut route, work)? {
+        route = partly(answer(board, query, search(&RouteJob { goals, ..job() }, work))?);
+    }
+    smoothed(board, query, route, work)
 }
 
-fn smoothed(board: &Board, query: &Query, work: &mut Workspace) -> Result<Route, Error> {
-    board.layers().check_flat("smooth")?;
-    if board.statistics.hexagons {
-        return Err(Error::Conflict {
-            first: "hex",
-            second: "smooth",
-            why: "lines are straightened on squares",
-        });
+/// As [`solve`] by the general search alone, which can wait for more of its allowance with no thread to hold up.
+pub(crate) async fn solve_in_slices(
+    (grid, rules, query): &(Grid, Rules, Query),
+    work: &mut Workspace,
+    allowance: &Allowance,
+) -> Result<Route, Error> {
+    let board = &Board::new(grid, rules, &query.departure)?;
+    let ((starts, goals), name) = (&ends(board, query, work)?, general::ROUTE.name);
+    let job = || RouteJob::new(board, starts, goals, !query.cost_only, &ASK);
+    let is_hopeless = is_hopeless(&job());
+    let found = if is_hopeless { Ok(None) } else { general::in_slices(job(), work, allowance).await };
+    let (mut route, mut stand_ins) = (answer(board, query, (name, found))?, StandIns::default());
+    loop {
+        let Some(goals) = &stand_ins.next(&job(), query, &mut route, work)? else { break };
+        let found = general::in_slices(RouteJob { goals, ..job() }, work, allowance).await;
+        route = partly(answer(board, query, (name, found))?);
     }
-    let route = unsmoothed(board, query, work)?;
+    smoothed(board, query, route, work)
+}
+
+/// The starts and the goals, if the question is a sound one.
+pub(crate) fn ends<'a>(
+    board: &Board,
+    query: &'a Query,
+    work: &mut Workspace,
+) -> Result<(Cow<'a, [Cell]>, Goals), Error> {
+    if query.smooth {
+        board.layers().check_flat("smooth")?;
+        if board.statistics.hexagons {
+            return Err(Error::Conflict {
+                first: "hex",
+                second: "smooth",
+                why: "lines are straightened on squares",
+            });
+        }
+    }
+    Ok((board.starts(&query.starts)?, Goals::new(board, query, &mut work.meter)?))
+}
+
+fn smoothed(board: &Board, query: &Query, route: Route, work: &mut Workspace) -> Result<Route, Error> {
+    if !query.smooth {
+        return Ok(route);
+    }
     match smooth::line(board, &route.path, &mut work.meter) {
         Ok((waypoints, length)) => {
             Ok(Route { length: waypoints.first().and(Some(length)), waypoints, ..route })
@@ -81,62 +118,15 @@ fn smoothed(board: &Board, query: &Query, work: &mut Workspace) -> Result<Route,
     }
 }
 
-fn unsmoothed(board: &Board, query: &Query, work: &mut Workspace) -> Result<Route, Error> {
-    let starts = &board.starts(&query.starts)?;
-    let goals = Goals::new(board, query, &mut work.meter)?;
-    let job = RouteJob {
-        board,
-        starts,
-        goals: &goals,
-        wants_path: !query.cost_only,
-        finding: OnceCell::new(),
-        ask: &ASK,
-    };
-    let mut route = answer(&job, work)?;
-    if route.status != Status::Unreachable || !query.closest || query.ends_on_stop() {
-        return Ok(route);
-    } else if board.features.has(Stops) {
-        match Access::new(board, starts, None, &mut work.meter) {
-            Ok(access) if access.has_stops(board) => {}
-            Ok(_) => return Ok(route),
-            Err(halt) => return Ok(Route::none(Status::after(halt)?, route.search)),
-        }
-    }
-    // The nearest cells that can be entered can usually be reached too, and then no field is needed.
-    let beside = nearest_enterable(&job)?;
-    if !beside.is_empty() {
-        let route = answer_partly(&job, beside, work)?;
-        if route.status != Status::Unreachable {
-            return Ok(route);
-        }
-    }
-    // So can the nearest that could be reached without the restrictions, whose field is far quicker.
-    for is_lifted in [true, false] {
-        match nearest_reachable(&job, is_lifted, work) {
-            Ok(cells) if cells.is_empty() => {}
-            Ok(cells) => route = answer_partly(&job, cells, work)?,
-            Err(halt) => return Ok(Route::none(Status::after(halt)?, route.search)),
-        }
-        if route.status != Status::Unreachable {
-            break;
-        }
-    }
-    Ok(route)
+/// For a route to cells that stand in for the goals.
+fn partly(route: Route) -> Route {
+    if route.status == Status::Found { Route { status: Status::Partial, ..route } } else { route }
 }
 
-/// The best route to cells that stand in for the goals.
-fn answer_partly(job: &RouteJob, ends: Vec<Cell>, work: &mut Workspace) -> Result<Route, Error> {
-    let goals = Goals::new(job.board, &Query { goals: ends, ..Query::many([], []) }, &mut work.meter)?;
-    let route = answer(&RouteJob { goals: &goals, finding: OnceCell::new(), ..*job }, work)?;
-    Ok(if route.status == Status::Found { Route { status: Status::Partial, ..route } } else { route })
-}
-
-fn answer(job: &RouteJob, work: &mut Workspace) -> Result<Route, Error> {
-    let board = job.board;
-    let (name, outcome) = search(job, work);
+fn answer(board: &Board, query: &Query, (name, outcome): Answer<Option<Found>>) -> Result<Route, Error> {
     match outcome {
         Ok(Some(mut found)) if found.cost <= board.max_cost => {
-            if !job.wants_path {
+            if query.cost_only {
                 found.path = Vec::new();
             }
             complete(board, found, name)
@@ -146,8 +136,12 @@ fn answer(job: &RouteJob, work: &mut Workspace) -> Result<Route, Error> {
     }
 }
 
+fn is_hopeless(job: &RouteJob) -> bool {
+    job.goals.listed().is_some_and(|goals| !goals.iter().any(|&goal| job.board.can_enter(goal)))
+}
+
 pub(super) fn search(job: &RouteJob, work: &mut Workspace) -> Answer<Option<Found>> {
-    if job.goals.listed().is_some_and(|goals| !goals.iter().any(|&goal| job.board.can_enter(goal))) {
+    if is_hopeless(job) {
         return (NO_SEARCH, Ok(None));
     }
     let claimed = work.meter.claimed();
@@ -261,52 +255,4 @@ pub(crate) fn complete(board: &Board, found: Found, search: &'static str) -> Res
         length: None,
         search,
     })
-}
-
-/// Of the cells that can be reached, those that are nearest to a goal. With the restrictions lifted, there may be
-/// none that are worth a try.
-fn nearest_reachable(job: &RouteJob, is_lifted: bool, work: &mut Workspace) -> Result<Vec<Cell>, Halt> {
-    const LIFTED: Features = Features::RESTRICTIONS.without(Features::of(&[Blocked]));
-    let (mut distances, claimed) = (DistanceMap::default(), work.meter.claimed());
-    let answer = if is_lifted {
-        let (easier, is_of_use) =
-            (job.board.lifting(LIFTED), job.board.features.among(LIFTED) != Features::NONE);
-        // A search that knows these rules would read them from the board.
-        let searches = field::KERNELS.iter().filter(|search| is_of_use && !search.supports.has(TurnCost));
-        field::by(searches, &FieldJob::new(&easier, job.starts, false), work, &mut distances)
-    } else {
-        let whole =
-            FieldJob { ask_for_field: Some(ASK.field), ..FieldJob::new(job.board, job.starts, false) };
-        Some(field::search(&whole, work, &mut distances))
-    };
-    work.meter.release_to(claimed);
-    let Some(_) = answer.map(|(_, outcome)| outcome).transpose()? else { return Ok(Vec::new()) };
-    let cells = Window::whole(job.board.layers()).into_cells();
-    let cells = nearest(cells.filter(|&cell| distances.get(cell).is_finite()), |cell| {
-        job.goals.squared_distance(cell)
-    })?;
-    Ok(if is_lifted && job.goals.contains(cells[0]) { Vec::new() } else { cells })
-}
-
-/// Of the cells that can be entered, those that are nearest to a goal. None if they are goals themselves, or
-/// too far out to find quickly.
-fn nearest_enterable(&RouteJob { board, goals, .. }: &RouteJob) -> Result<Vec<Cell>, Error> {
-    let (spacing, boxes) = (board.spacing(), goals.boxes());
-    for reach in
-        [1.0, 2.0, 4.0, 8.0, 16.0, 32.0].map(|cells| cells * spacing.sides.into_iter().fold(0.0, f64::max))
-    {
-        let grown = boxes.iter().map(|cuboid| spacing.around(cuboid, reach));
-        if grown.clone().map(|cuboid| cuboid.cells() as u64).sum::<u64>() > NEARBY_CELLS {
-            break;
-        }
-        let open =
-            grown.flat_map(|cuboid| cuboid.into_cells(spacing.shape)).filter(|&cell| board.can_enter(cell));
-        let cells = nearest(open, |cell| goals.squared_distance(cell))?;
-        match cells.first() {
-            Some(&cell) if goals.contains(cell) => break,
-            Some(&cell) if goals.squared_distance(cell) <= reach * reach => return Ok(cells),
-            _ => {}
-        }
-    }
-    Ok(Vec::new())
 }

@@ -20,7 +20,7 @@ mod slack_list;
 pub(crate) mod steiner;
 mod tour;
 pub(crate) mod uniform;
-mod union_find;
+pub(crate) mod union_find;
 pub(crate) mod zero_one;
 
 use std::cell::OnceCell;
@@ -28,7 +28,7 @@ use std::cell::OnceCell;
 use crate::board::{Board, Feature, Features, Goals, Window};
 use crate::cell::Cell;
 use crate::error::Error;
-use crate::fallible::extend;
+use crate::fallible::{collected, extend};
 use crate::field::{DistanceMap, Forest};
 use crate::grid::{Layers, Statistics};
 use crate::query::Query;
@@ -74,7 +74,17 @@ pub(crate) struct Ask {
     pub route: RunRoute,
 }
 
-impl RouteJob<'_> {
+impl<'a> RouteJob<'a> {
+    pub fn new(
+        board: &'a Board,
+        starts: &'a [Cell],
+        goals: &'a Goals,
+        wants_path: bool,
+        ask: &'static Ask,
+    ) -> Self {
+        Self { board, starts, goals, wants_path, finding: OnceCell::new(), ask }
+    }
+
     pub fn features(&self) -> Features {
         self.board.features.and(self.goals.features(self.starts))
     }
@@ -205,6 +215,15 @@ impl<'a> FieldJob<'a> {
     /// Each source, with its cost.
     pub fn seeds(&self) -> impl Iterator<Item = (Cell, f64)> + use<'a> {
         self.sources.iter().copied().zip(self.start_costs.iter().copied().chain(std::iter::repeat(0.0)))
+    }
+
+    /// The sources, in order, but for those whose start cost is undercut by a route from another.
+    pub fn roots(&self, values: &DistanceMap) -> Result<Vec<Cell>, Error> {
+        let mut roots =
+            collected(self.seeds().filter(|&(cell, cost)| values.get(cell) >= cost).map(|seed| seed.0))?;
+        roots.sort_unstable();
+        roots.dedup();
+        Ok(roots)
     }
 
     /// No source starts from more.

@@ -42,9 +42,21 @@ fn batches_and_matrices_give_the_costs_of_single_routes() {
         let expected: Vec<_> = pairs.iter().map(single).collect();
         let prepare = pick(rng, &[Prepare::Auto, Prepare::Always, Prepare::Never]);
         let batch = Batch::new(&grid, &rules).prepare(prepare).threads(rng.usize(..3)).max_cost(max_cost);
-        for costs in [batch.costs(&pairs).unwrap(), batch.matrix(&points, &points).unwrap()] {
-            assert_eq!((costs.status(), costs.as_slice().len()), (Status::Found, expected.len()));
-            for (&cost, &expected) in costs.as_slice().iter().zip(&expected) {
+        let routes = batch.routes(&pairs).unwrap();
+        for (route, &(start, goal)) in routes.iter().zip(&pairs).filter(|(route, _)| route.cost().is_finite())
+        {
+            let cost = grid.replay(&rules, &Query::new(start, goal), route.path()).unwrap().cost;
+            assert!((cost - route.cost()).abs() <= 1e-9 * cost);
+        }
+        let costs = [batch.costs(&pairs).unwrap(), batch.matrix(&points, &points).unwrap()];
+        assert!(costs.iter().all(|costs| costs.status() == Status::Found));
+        for costs in costs
+            .map(|costs| costs.into_vec())
+            .into_iter()
+            .chain([routes.iter().map(|route| route.cost()).collect()])
+        {
+            assert_eq!(costs.len(), expected.len());
+            for (&cost, &expected) in costs.iter().zip(&expected) {
                 assert!(
                     cost == expected || (cost / expected - 1.0).abs() < 1e-9,
                     "{cost} {expected} {case:?}"

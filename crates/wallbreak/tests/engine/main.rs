@@ -4,6 +4,7 @@ mod oracle;
 
 mod batch;
 mod corridors;
+mod edits;
 mod explain;
 mod extremes;
 mod kernels;
@@ -11,6 +12,7 @@ mod levels;
 mod limits;
 mod mixes;
 mod networks;
+mod pending;
 mod relaxation;
 mod repeatable;
 mod replay;

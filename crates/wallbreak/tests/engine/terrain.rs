@@ -137,7 +137,7 @@ fn steps_and_sources_hold_across_the_bands_of_several_threads() {
     allocation.write_to(&mut numbers).unwrap();
     for (cell, number) in (0..).map(|at| Cell::new(at / cols, at % cols)).zip(numbers) {
         assert_eq!(allocation.get(cell), Some(number as usize - 1));
-        let Some(next) = field.next(cell).unwrap() else {
+        let Some(next) = field.step(cell).unwrap() else {
             assert_eq!(goals[number as usize - 1], cell);
             continue;
         };

@@ -152,7 +152,7 @@ fn rules_for_flat_maps_are_refused_by_name() {
     assert!(grid.set_fence(one, other, true).is_err() && grid.set_hex(Some(Hex::OddR)).is_err());
     assert!(grid.set_elevation(&[0.0; 27]).is_err() && grid.set_direction_costs(&[1.0; 108]).is_err());
     let field = Solver::new().field(&grid, &rules(), &FieldQuery::toward([one])).unwrap();
-    assert_eq!(field.next(other), Ok(Some(one)));
+    assert_eq!(field.step(other), Ok(Some(one)));
     assert!(field.directions().is_err());
     let flat = Case::across(
         Map::parse("../.."),

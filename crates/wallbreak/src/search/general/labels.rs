@@ -40,7 +40,7 @@ pub(super) struct Buffers {
     pub crossed: HashMap<(usize, u32), (f64, u64, Cell)>,
 }
 
-/// `BARE` compiles it for the commonest shape of label, which [remembers only the tick](super::BARE_FEATURES).
+/// `BARE` compiles it for the commonest shape of label, which [remembers only the tick](super::route).
 pub(super) struct Labels<'a, const BARE: bool> {
     pub board: &'a Board<'a>,
     pub work: &'a mut Workspace,

@@ -164,7 +164,7 @@ impl<'a> Judge<'a> {
             let step = |direction| {
                 self.world.hex().map_or(cell.step(direction), |hex| hex.step(cell, direction).unwrap())
             };
-            let next = |&at: &Cell| field.next(at).unwrap();
+            let next = |&at: &Cell| field.step(at).unwrap();
             let is_linked =
                 map.links.iter().any(|link| link.0 == cell) || matches!(map.at(cell), Tile::Portal(_));
             let stepped = steps.get(map.index(cell)).map_or(next(&cell), |way| way.map(step));
