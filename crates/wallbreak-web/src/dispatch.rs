@@ -1,23 +1,26 @@
 //! The grids that JavaScript holds by number, and the requests that make, change and ask them.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use wallbreak::{Grid, Shape, Solver};
-use wallbreak_formats::Map;
-use wallbreak_formats::judge::{Case, Problem, Question};
-use wallbreak_formats::option_table::{Ask, FrontEnd, in_keywords};
-use wallbreak_formats::write::TextMap;
+use wallbreak::fallible::collected;
+use wallbreak::{Cell, Grid, Shape, Solver};
+use wallbreak_formats::option_table::Ask;
 
-use crate::message::{Failure, Named, Reply, named};
-use crate::options::{self, Values};
-use crate::{cells, questions, wiring};
+use crate::live::Live;
+use crate::message::{Failure, Named, Reply};
+use crate::options::Values;
+use crate::{cells, files, questions, wiring};
+
+/// Without this, what it guards is left out of the module.
+const IS_WHOLE: bool = cfg!(feature = "whole");
 
 #[derive(Default)]
 pub struct Dispatcher {
-    grids: HashMap<u64, Grid>,
+    grids: BTreeMap<u64, Grid>,
+    live: BTreeMap<u64, Live>,
     last_id: u64,
-    solver: Solver,
+    pub solver: Solver,
 }
 
 impl Dispatcher {
@@ -25,11 +28,9 @@ impl Dispatcher {
         let mut request: Values = serde_json::from_slice(json).map_err(Failure::new)?;
         let call: String = request.need("call")?;
         match call.as_str() {
-            "read" => self.read(request, bytes),
-            "judge" => {
-                let problem: Problem = request.need::<String>("problem")?.parse()?;
-                self.judge(problem, bytes, request.take("shown")?)
-            }
+            "is_whole" => Ok(Reply::new(IS_WHOLE)),
+            "read" if IS_WHOLE => self.read(request, bytes),
+            "judge" if IS_WHOLE => self.judge(request, bytes),
             "from_layers" => {
                 let [rows, cols] = [request.need("rows")?, request.need("cols")?];
                 let volume = request.take("layers")?.map(|layers| Shape::volume([layers, rows, cols]));
@@ -45,24 +46,32 @@ impl Dispatcher {
                 request.need::<Values>("wiring")?.into_options(Ask::Read)?.wire(&mut grid)?;
                 Ok(Reply::new(self.keep(grid)))
             }
-            "from_palette" => {
+            "from_palette" if IS_WHOLE => {
                 let size = [request.need("rows")?, request.need("cols")?];
                 let grid = cells::from_palette(size, &request.need::<Vec<Value>>("palette")?, bytes)?;
                 Ok(Reply::new(self.keep(grid)))
             }
-            "free" => Ok(Reply::new(self.grids.remove(&request.need("id")?).is_some())),
-            _ => self.on_grid(&call, request),
+            "free" => {
+                let id = request.need("id")?;
+                Ok(Reply::new(self.grids.remove(&id).is_some() || self.live.remove(&id).is_some()))
+            }
+            "live" => {
+                let live = self.live.get_mut(&request.need("id")?).ok_or_else(|| Failure::new("it was freed"))?;
+                let grid = request.take("grid")?.and_then(|id| self.grids.get(&id));
+                live.answer(&mut self.solver, grid, request, bytes)
+            }
+            _ => self.on_grid(&call, request, bytes),
         }
     }
 
-    fn on_grid(&mut self, call: &str, mut request: Values) -> Result<Reply, Failure> {
+    fn on_grid(&mut self, call: &str, mut request: Values, bytes: &[u8]) -> Result<Reply, Failure> {
         let grid =
             self.grids.get_mut(&request.need("id")?).ok_or_else(|| Failure::new("the grid was freed"))?;
         request.shape = Some(grid.shape());
         match call {
             "route" => questions::route(&mut self.solver, grid, request),
             "explain" => questions::explain(&mut self.solver, grid, request),
-            "replay" => questions::replay(grid, request),
+            "replay" if IS_WHOLE => questions::replay(grid, request),
             "field" => questions::field(&mut self.solver, grid, request),
             "connect" => questions::connect(&mut self.solver, grid, request),
             "prepare" => Ok(Reply::new(
@@ -71,16 +80,20 @@ impl Dispatcher {
             "set_hex" | "set_fences" | "set_links" | "hex" | "fences" | "links" => {
                 wiring::answer(grid, call, request)
             }
-            "to_palette" => cells::to_palette(grid),
-            "to_text_map" => {
-                let (starts, goals) = (request.cells("starts", "start")?, request.cells("goals", "goal")?);
-                let map = TextMap::new(grid, &starts, &goals, &request.cells("terminals", "terminal")?);
-                Ok(Reply::new(json!({
-                    "text": map.text(),
-                    "legend": map.legend().to_string(),
-                    "format": map.format().name(),
-                    "has_marks": map.has_marks(),
-                })))
+            "to_palette" if IS_WHOLE => cells::to_palette(grid),
+            "to_text_map" if IS_WHOLE => files::to_text_map(grid, request),
+            "batch" => questions::batch(grid, request),
+            "connected" | "would_cut" => questions::connected(&mut self.solver, grid, call, request),
+            "flow" | "begin_route" => {
+                self.last_id += 1;
+                self.live.insert(self.last_id, Live::new(&mut self.solver, grid, call, request)?);
+                Ok(Reply::new(self.last_id))
+            }
+            "fill" => {
+                let (terrain, cols) = (cells::to_terrain(&request.need("terrain")?)?, grid.cols());
+                let indices = bytes.as_chunks().0.iter().map(|&index| u32::from_le_bytes(index) as usize);
+                grid.fill(&collected(indices.map(|index| Cell::new(index / cols, index % cols)))?, &terrain)?;
+                Ok(Reply::new(true))
             }
             "get" => {
                 let cell = grid.shape().find_unchecked("cell", request.need::<Named>("cell")?.0)?;
@@ -100,75 +113,11 @@ impl Dispatcher {
         }
     }
 
-    fn keep(&mut self, grid: Grid) -> Value {
+    pub fn keep(&mut self, grid: Grid) -> Value {
         self.last_id += 1;
         let Shape { layers, rows, cols, .. } = grid.shape();
         let handle = json!({ "id": self.last_id, "layers": layers, "rows": rows, "cols": cols });
         self.grids.insert(self.last_id, grid);
         handle
-    }
-
-    /// `bytes` holds the companion files, at the lengths that the request gives, and then the map's own.
-    fn read(&mut self, mut request: Values, mut bytes: &[u8]) -> Result<Reply, Failure> {
-        let mut options: Values = request.need("options")?;
-        let name: Option<String> = options.take("name")?;
-        let is_volume = request.need("volume")?;
-        let mut how = options.into_options(Ask::Read)?.read.volume(is_volume);
-        for (name, len) in request.need::<Vec<(String, usize)>>("companions")? {
-            how = how.companion(name, bytes.split_off(..len).unwrap_or_default());
-        }
-        let front_end = if request.need("names_flags")? { FrontEnd::Command } else { FrontEnd::Npm };
-        let reword = |message: &str| match front_end {
-            FrontEnd::Npm => in_keywords(
-                &message.replace("give --volume", "use Volume").replace("--volume", "Volume"),
-                front_end,
-            ),
-            _ => message.into(),
-        };
-        let map = Map::from_bytes(bytes, name.as_deref(), &how)
-            .map_err(|error| Failure::from(error).map(reword))?;
-        if map.grid().shape().is_volume && !is_volume {
-            let remedy = if front_end == FrontEnd::Npm {
-                "Volume.fromBytes reads it"
-            } else {
-                "this page is for flat maps"
-            };
-            return Err(Failure::new(format!("the file holds a volume; {remedy}")));
-        }
-        Ok(Reply::new(json!({
-            "starts": named(map.grid(), map.starts()),
-            "goals": named(map.grid(), map.goals()),
-            "terminals": named(map.grid(), map.terminals()),
-            "notes": map.notes().iter().map(|note| reword(note)).collect::<Vec<_>>(),
-            "grid": self.keep(map.grid().clone()),
-        })))
-    }
-
-    /// Every case's answer, and the map and the question of the one that is to be shown.
-    fn judge(&mut self, problem: Problem, input: &[u8], shown: Option<usize>) -> Result<Reply, Failure> {
-        let (mut answers, mut chosen) = (Vec::new(), None);
-        for case in problem.read(input) {
-            let case = case?;
-            let is_shown = shown == Some(answers.len()) && !case.grid().shape().is_volume;
-            answers.push(case.solve(&mut self.solver, true)?.0);
-            chosen = chosen.or(is_shown.then_some(case));
-        }
-        // The grid is kept only now, so that an error leaves none behind.
-        Ok(Reply::new(json!({ "answers": answers, "shown": chosen.map(|case| self.show(&case)) })))
-    }
-
-    fn show(&mut self, case: &Case) -> Value {
-        let ends = named(case.grid(), &case.marks());
-        let (ask, options, marks) = match case.question() {
-            Question::Route(rules, _) => (
-                "route",
-                json!(options::from_rules(&rules)),
-                json!({ "starts": [ends[0]], "goals": named(case.grid(), &case.goals()) }),
-            ),
-            Question::Tree(_) => {
-                ("connect", json!({ "outside": true, "break_cost": 0 }), json!({ "terminals": ends }))
-            }
-        };
-        json!({ "grid": self.keep(case.grid().clone()), "marks": marks, "ask": ask, "options": options })
     }
 }

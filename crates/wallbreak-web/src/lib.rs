@@ -5,6 +5,8 @@
 
 mod cells;
 mod dispatch;
+mod files;
+mod live;
 mod message;
 mod options;
 mod questions;

@@ -3,70 +3,109 @@
 use serde::Serialize;
 use serde_json::json;
 use wallbreak::fallible::collected;
-use wallbreak::{Branch, Cell, Error, Grid, Query, Rules, Solver};
-use wallbreak_formats::option_table::Ask;
+use wallbreak::{Branch, Cell, Error, Grid, Query, Route, Solver};
+use wallbreak_formats::option_table::{Ask, Options};
 
 use crate::cells;
 use crate::message::{Failure, Named, Reply, named};
 use crate::options::Values;
 
-fn route_question(request: &mut Values) -> Result<(Rules, Query), Failure> {
-    let (starts, goals) = (request.cells("starts", "start")?, request.cells("goals", "goal")?);
-    let mut given = request.options()?;
-    // So that the options of a route serve here too.
-    given.take::<bool>("actions")?;
-    let options = given.into_options(Ask::Route)?;
-    let query = options.route(&starts, &goals);
-    Ok((options.rules, query))
+/// A question about one route.
+pub struct Asked {
+    pub options: Options,
+    pub query: Query,
+    with_actions: bool,
+    starts: Vec<Cell>,
+}
+
+/// Not `json!`, which would allocate for each cell of a long path.
+#[derive(Serialize)]
+pub struct RouteAnswer {
+    status: &'static str,
+    cost: f64,
+    breaks: u64,
+    path: Vec<Named>,
+    broken: Vec<Named>,
+    tradeoff: Vec<serde_json::Value>,
+    search: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    actions: Option<Vec<&'static str>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    waypoints: Vec<Named>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<f64>,
+}
+
+impl RouteAnswer {
+    fn new(grid: &Grid, route: &Route) -> Self {
+        let tradeoff = route.tradeoff().iter().map(|point| json!({ "breaks": point.breaks, "cost": point.cost }));
+        Self {
+            status: route.status().name(),
+            cost: route.cost(),
+            breaks: route.breaks(),
+            path: named(grid, route.path()),
+            broken: named(grid, route.broken()),
+            tradeoff: tradeoff.collect(),
+            search: route.search(),
+            actions: None,
+            notes: Vec::new(),
+            waypoints: named(grid, route.waypoints()),
+            length: route.length(),
+        }
+    }
+}
+
+impl Asked {
+    pub fn read(request: &mut Values) -> Result<Self, Failure> {
+        let (starts, goals, mut given) =
+            (request.cells("starts", "start")?, request.cells("goals", "goal")?, request.options()?);
+        let with_actions = given.take("actions")?.unwrap_or(false);
+        let options = given.into_options(Ask::Route)?;
+        Ok(Self { query: options.route(&starts, &goals), options, with_actions, starts })
+    }
+
+    pub fn answer(&self, grid: &Grid, route: &Route) -> Result<RouteAnswer, Failure> {
+        let Self { options, query, with_actions, starts } = self;
+        let replay = (*with_actions && !route.path().is_empty()).then(|| grid.replay(&options.rules, query, route.path()));
+        let steps = replay.transpose()?.into_iter().flat_map(|replay| replay.steps);
+        Ok(RouteAnswer {
+            actions: with_actions.then(|| steps.map(|step| step.action.name()).collect()),
+            notes: options.notes_on_starts(grid, starts.iter().copied())?,
+            ..RouteAnswer::new(grid, route)
+        })
+    }
 }
 
 pub fn route(solver: &mut Solver, grid: &Grid, mut request: Values) -> Result<Reply, Failure> {
-    // Not `json!`, which would allocate for each cell of a long path.
-    #[derive(Serialize)]
-    struct Answer {
-        status: &'static str,
-        cost: f64,
-        breaks: u64,
-        path: Vec<Named>,
-        broken: Vec<Named>,
-        tradeoff: Vec<serde_json::Value>,
-        search: &'static str,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        actions: Option<Vec<&'static str>>,
-        #[serde(skip_serializing_if = "Vec::is_empty")]
-        notes: Vec<String>,
-        #[serde(skip_serializing_if = "Vec::is_empty")]
-        waypoints: Vec<Named>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        length: Option<f64>,
-    }
+    let asked = Asked::read(&mut request)?;
+    asked.answer(grid, &solver.route(grid, &asked.options.rules, &asked.query)?).map(Reply::new)
+}
+
+/// The starts and the goals are equally many.
+pub fn batch(grid: &Grid, mut request: Values) -> Result<Reply, Failure> {
     let (starts, goals, mut given) =
         (request.cells("starts", "start")?, request.cells("goals", "goal")?, request.options()?);
-    let with_actions = given.take("actions")?.unwrap_or(false);
-    let options = given.into_options(Ask::Route)?;
-    let query = options.route(&starts, &goals);
-    let route = solver.route(grid, &options.rules, &query)?;
-    let replay =
-        (with_actions && !route.path().is_empty()).then(|| grid.replay(&options.rules, &query, route.path()));
-    let steps = replay.transpose()?.into_iter().flat_map(|replay| replay.steps);
-    let tradeoff = route.tradeoff().iter().map(|point| json!({ "breaks": point.breaks, "cost": point.cost }));
-    Ok(Reply::new(Answer {
-        status: route.status().name(),
-        cost: route.cost(),
-        breaks: route.breaks(),
-        path: named(grid, route.path()),
-        broken: named(grid, route.broken()),
-        tradeoff: tradeoff.collect(),
-        search: route.search(),
-        actions: with_actions.then(|| steps.map(|step| step.action.name()).collect()),
-        notes: options.notes_on_starts(grid, starts)?,
-        waypoints: named(grid, route.waypoints()),
-        length: route.length(),
-    }))
+    let (pairs, with_paths) = (collected(starts.into_iter().zip(goals))?, given.take("paths")?.unwrap_or(false));
+    let batch = given.into_options(Ask::Batch)?.batch(grid);
+    if with_paths {
+        return Ok(Reply::new(collected(batch.routes(&pairs)?.iter().map(|route| RouteAnswer::new(grid, route)))?));
+    }
+    Reply::new(true).with(batch.costs(&pairs)?.as_slice().iter().map(|cost| cost.to_le_bytes()))
+}
+
+pub fn connected(solver: &mut Solver, grid: &Grid, call: &str, mut request: Values) -> Result<Reply, Failure> {
+    let (starts, goals) = (request.cells("starts", "start")?, request.cells("goals", "goal")?);
+    let rules = &request.options()?.into_options(Ask::Prepare)?.rules;
+    Ok(match (call, &starts[..], &goals[..]) {
+        ("connected", &[start], &[goal]) => Reply::new(solver.connected(grid, rules, start, goal)?),
+        _ => Reply::new(named(grid, &solver.would_cut(grid, rules, &request.cells("cells", "cell")?, &starts, &goals)?)),
+    })
 }
 
 pub fn explain(solver: &mut Solver, grid: &Grid, mut request: Values) -> Result<Reply, Failure> {
-    let (rules, query) = route_question(&mut request)?;
+    let Asked { options: Options { rules, .. }, query, .. } = Asked::read(&mut request)?;
     let obstacle = solver.explain(grid, &rules, &query)?;
     Ok(Reply::new(json!({ "obstacle": obstacle.map(|obstacle| obstacle.to_string()) })))
 }
@@ -78,7 +117,7 @@ pub fn replay(grid: &Grid, mut request: Values) -> Result<Reply, Failure> {
         cost: f64,
         breaks: u64,
     }
-    let (rules, query) = route_question(&mut request)?;
+    let Asked { options: Options { rules, .. }, query, .. } = Asked::read(&mut request)?;
     let path = request.cells("path", "cell")?;
     let steps = grid.replay(&rules, &query, &path)?.steps.into_iter().map(|step| Step {
         action: step.action.name(),

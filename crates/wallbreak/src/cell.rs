@@ -7,6 +7,7 @@ use crate::error::Error;
 
 /// A place on a map, counted from 0 with row 0 on top. It prints as `row,col`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cell {
     /// Rows below the top one: y.
     pub row: usize,
@@ -48,6 +49,7 @@ impl fmt::Display for Cell {
 /// The direction of a move. North is toward row 0. It prints and parses as `n`, `ne`, `e` and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "the names say it all")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum Direction {
     North,
     East,

@@ -17,6 +17,21 @@
 //!
 //! A [`Solver`] takes richer questions ([`Query`], [`FieldQuery`]) and keeps its scratch space between
 //! them, so it is the one to use in a hot loop. A [`Volume`] is a map of three dimensions.
+//!
+//! # Cargo features
+//!
+//! | Feature | Default | Gives |
+//! |---|---|---|
+//! | `parallel` | yes | Every core for batches and large fields, and a thread for a [`PendingRoute`] |
+//! | `simd` | yes | The vector searches for fields and routes over costs |
+//! | `all-searches` | yes | Those, and every other specialised search |
+//! | `serde` | no | Saving grids, rules and answers, with a format version |
+//!
+//! Every build answers every question at the same cost. One with no features takes a quarter of the time to compile,
+//! and searches at about the speed of a good textbook implementation.
+
+// The searches that are left out are the only users of some helpers.
+#![cfg_attr(not(feature = "all-searches"), allow(dead_code, unused_imports, unused_macros, unused_variables))]
 
 // Each module imports only from the groups above its own.
 
@@ -61,6 +76,8 @@ mod flow;
 mod pending;
 mod plan;
 mod replay;
+#[cfg(feature = "serde")]
+mod saved;
 mod solver;
 mod verify;
 mod volume;

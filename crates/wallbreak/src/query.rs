@@ -13,7 +13,9 @@ const MOST_VISITS: usize = u64::BITS as usize;
 
 /// The state in which a unit sets out, where it must stop, and how far it will go.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Departure {
+    #[cfg_attr(feature = "serde", serde(with = "crate::saved::floats"))]
     pub max_cost: Option<f64>,
     pub tick: u64,
     pub heading: Option<Direction>,

@@ -6,6 +6,7 @@ use crate::work::Halt;
 
 /// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Status {
     /// It has the answer.
@@ -45,6 +46,7 @@ impl Status {
 
 /// The least cost of a route with a number of breaks.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Tradeoff {
     /// The breaks that the route uses.

@@ -12,6 +12,7 @@ use crate::way::Way;
 
 /// A place in a [`Volume`](crate::Volume), counted from 0 with layer 0 on top. It prints as `layer,row,col`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Voxel {
     /// Layers below the top one: z.
     pub layer: usize,

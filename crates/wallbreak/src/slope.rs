@@ -23,7 +23,7 @@ pub enum SlopeCost {
     Naismith,
     /// Rows of a slope and its factor, joined by straight lines. The slopes must rise, and any outside them is
     /// forbidden, as is one whose factor is infinite.
-    Table(Vec<[f64; 2]>),
+    Table(#[cfg_attr(feature = "serde", serde(with = "crate::saved::floats"))] Vec<[f64; 2]>),
 }
 
 impl FromStr for SlopeCost {

@@ -153,6 +153,7 @@ impl TreeQuery {
 
 /// A part of a tree [by length](TreeQuery::by_length), from one fork or terminal to the next.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Branch {
     /// From one end to the other.

@@ -274,7 +274,7 @@ pub const FIELD: Group = Group { heading: LIMITS.heading, asks: &[Field], rows: 
 #[rustfmt::skip]
 pub const BATCH: Group = Group { heading: "Batch", asks: &[Batch], rows: &[
     Row::new("threads", "N", Count(set!(threads, size)),
-        "Use at most this many threads").default("one for each core"),
+        "Use at most this many threads").default("one for each core").only(&[Command, Python]),
     Row::new("prepare", "WHEN", Choice(&["auto", "always", "never"], parse!(prepare)),
         "Whether to work out first what makes many routes faster. `auto` does if the batch will repay it")
         .default("auto"),

@@ -49,8 +49,8 @@ impl FromStr for Prepare {
 /// The answer of a [`Batch`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Costs {
-    status: Status,
-    values: Vec<f64>,
+    pub(crate) status: Status,
+    pub(crate) values: Vec<f64>,
 }
 
 impl Costs {

@@ -112,6 +112,8 @@ impl Features {
     /// Everything is taken apart by name, so that a new rule or kind of cell does not compile until it is here.
     pub fn in_force(rules: &Rules, departure: &Departure, map: &Statistics, can_break: bool) -> Self {
         let Rules {
+            #[cfg(feature = "serde")]
+                version: _,
             diagonal,
             cell_size,
             step_cost,

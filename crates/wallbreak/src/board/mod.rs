@@ -238,11 +238,10 @@ impl<'a> Board<'a> {
         self.costliest_move_at(self.factor_range().most)
     }
 
-    /// No move or link costs less.
+    /// No move costs less, though a link may.
     pub fn cheapest_move(&self) -> f64 {
         let shortest = if self.riding.is_some() { 0.0 } else { self.lengths().fold(f64::MAX, f64::min) };
-        let links = (0..self.topology().hub_count()).map(|hub| self.topology().far_ends(hub, false).0);
-        links.fold(self.costs().min.min(f64::MAX) * (shortest * self.factor_range().least).min(1.0), f64::min)
+        self.costs().min.min(f64::MAX) * (shortest * self.factor_range().least).min(1.0)
     }
 
     /// Few cost more. It is for choices that bear on speed alone.

@@ -75,15 +75,15 @@ impl CorridorQuery {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Corridor {
-    grid: Grid,
-    hex: Option<Hex>,
-    status: Status,
-    search: &'static str,
-    simd: InstructionSet,
-    best: f64,
+    pub(crate) grid: Grid,
+    pub(crate) hex: Option<Hex>,
+    pub(crate) status: Status,
+    pub(crate) search: &'static str,
+    pub(crate) simd: InstructionSet,
+    pub(crate) best: f64,
     /// Any greater cost reads as infinity.
-    most: f64,
-    values: DistanceMap,
+    pub(crate) most: f64,
+    pub(crate) values: DistanceMap,
 }
 
 impl Corridor {

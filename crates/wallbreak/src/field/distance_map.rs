@@ -198,19 +198,33 @@ impl DistanceMap {
         })
     }
 
-    /// Whether a row is known at a glance to be as on another distance map.
+    /// The bytes of each cost.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// Marks each cell of a row that differs on another distance map of the same [`width`](Self::width).
     #[inline(always)]
-    pub fn has_same_row(&self, other: &Self, row: usize, cols: usize) -> bool {
-        let parts = |map: &Self| {
-            let first = map.blocks.of(Cell::new(row, 0));
-            let is_open = map.blocks.is_open.get(first..first + cols.div_ceil(BLOCK));
-            let start = 8 * map.origin + row * map.blocks.stride * map.width;
-            is_open.is_some_and(|is_open| !is_open.contains(&false)).then(|| start..start + cols * map.width)
-        };
-        let bytes = parts(self).zip(parts(other));
-        bytes.is_some_and(|(own, others)| {
-            cast_slice::<_, u8>(&self.words)[own] == cast_slice::<_, u8>(&other.words)[others]
+    pub fn compare_row(&self, other: &Self, row: usize, differs: &mut [bool]) {
+        with_type!(self, T => {
+            let (mut col, none) = (0, &[T::NONE; BLOCK][..]);
+            while col < differs.len() {
+                let [(own, open), (others, other_open)] = [self, other].map(|map| map.open_run::<T>(Cell::new(row, col)));
+                let len = open.min(other_open).max(BLOCK).min(differs.len() - col);
+                let pairs = (if open > 0 { own } else { none }).iter().zip(if other_open > 0 { others } else { none });
+                differs[col..][..len].iter_mut().zip(pairs).for_each(|(differs, (own, other))| *differs = own != other);
+                col += len;
+            }
         })
+    }
+
+    /// The costs from the left edge of a block rightward, and how many of those are open.
+    #[inline(always)]
+    fn open_run<T: Cost>(&self, first: Cell) -> (&[T], usize) {
+        let Blocks { is_open, across, stride, .. } = &self.blocks;
+        let blocks = is_open.iter().skip(self.blocks.of(first)).take(across.saturating_sub(first.col / BLOCK));
+        let costs = self.costs().get(first.row * stride + first.col..).unwrap_or_default();
+        (costs, BLOCK * blocks.take_while(|&&is_open| is_open).count())
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::ranks::{Ranks, Step};
 use super::{DistanceMap, descent};
-use crate::board::{Board, Feature, Features};
+use crate::board::{Board, Feature, Features, Window};
 use crate::cell::{Cell, Direction};
 use crate::error::Error;
 use crate::fallible::{collected, push, reserve, zeroed};
@@ -181,7 +181,7 @@ fn by_ranks(job: &FieldJob, values: &DistanceMap, roots: &[Cell]) -> Result<(Ste
         }
     };
     let ranks = Ranks { board: job.board, values, level_moves: &[], toward: job.toward };
-    let level_moves = &ranks.find_level_moves(roots, &mut note)?;
+    let level_moves = &ranks.find_level_moves(Window::whole(layers).into_cells(), roots, &mut note)?;
     let ranks = Ranks { level_moves, ..ranks };
     let hubs = ranks.hubs()?;
     for cell in (0..level_moves.len()).filter(|&at| level_moves[at] > 0).map(|at| layers.cell_at(at)) {

@@ -44,28 +44,27 @@ impl Words {
     pub fn compare(&mut self, before: &mut Vec<(Cell, f64)>, old: &Field, new: &Field) -> Result<(), Error> {
         keep_first(before);
         let (cols, mut before) = (new.grid.cols(), &before[..]);
-        let [mut old_costs, mut new_costs]: [Vec<f64>; 2] = [zeroed(cols)?, zeroed(cols)?];
-        let hides_walls = old.hidden_walls.is_some() || new.hidden_walls.is_some();
+        let is_alike = old.values.width() == new.values.width() && old.hidden_walls.is_none() && new.hidden_walls.is_none();
+        let (mut differs, len): (Vec<bool>, _) = (zeroed(cols.next_multiple_of(64))?, if is_alike { 0 } else { cols });
+        let [mut old_costs, mut new_costs]: [Vec<f64>; 2] = [zeroed(len)?, zeroed(len)?];
         for row in 0..new.grid.rows() {
-            let own =
-                before.split_off(..before.partition_point(|entry| entry.0.row == row)).unwrap_or_default();
-            if own.is_empty() && !hides_walls && old.values.has_same_row(&new.values, row, cols) {
-                continue;
+            if !is_alike {
+                old.fill_row(row, &mut old_costs);
+                new.fill_row(row, &mut new_costs);
             }
-            old.fill_row(row, &mut old_costs);
-            new.fill_row(row, &mut new_costs);
-            own.iter().for_each(|&(cell, cost)| old_costs[cell.col] = cost);
-            vectorized!(new.simd, _simd => {
-                for (at, (old, new)) in old_costs.chunks(64).zip(new_costs.chunks(64)).enumerate() {
-                    let mut differ = [false; 64];
-                    differ.iter_mut().zip(old.iter().zip(new)).for_each(|(differs, (old, new))| *differs = old != new);
-                    match pack(&differ, |differs| differs) {
-                        0 => {}
-                        bits => push(&mut self.0, (Cell::new(row, 64 * at), bits))?,
-                    }
+            vectorized!(new.simd, _simd => match is_alike {
+                true => old.values.compare_row(&new.values, row, &mut differs[..cols]),
+                false => differs.iter_mut().zip(old_costs.iter().zip(&new_costs)).for_each(|(differs, (old, new))| *differs = old != new),
+            });
+            while let Some(&(cell, cost)) = before.first().filter(|entry| entry.0.row == row) {
+                (differs[cell.col], before) = (new.cost(cell) != cost, &before[1..]);
+            }
+            for (col, run) in (0..).step_by(64).zip(differs.as_chunks::<64>().0) {
+                match pack(run, |differs| differs) {
+                    0 => {}
+                    bits => push(&mut self.0, (Cell::new(row, col), bits))?,
                 }
-                Ok::<_, Error>(())
-            })?;
+            }
         }
         Ok(())
     }
@@ -73,7 +72,7 @@ impl Words {
 
 /// Leaves the first entry of each cell, in the order of the cells.
 fn keep_first(entries: &mut Vec<(Cell, f64)>) {
-    entries.sort_by_key(|entry| entry.0);
+    entries.sort_by_key(|entry| (entry.0.row as u64) << 32 | entry.0.col as u64);
     entries.dedup_by_key(|entry| entry.0);
 }
 

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 pub use changes::Changes;
 use repair::Repair;
 
-use crate::board::{Board, Feature};
+use crate::board::{Board, Feature, Window};
 use crate::cell::Cell;
 use crate::error::Error;
 use crate::fallible::{collected, extend, push};
@@ -278,14 +278,13 @@ impl Basis {
         if !Forest::can_trace(board) || most >= SAFE_COST {
             return Ok(None);
         }
-        let (seeds, mut level_moves) = (seeds(&field.query)?, Vec::new());
-        if most + board.cheapest_move() / 2.0 == most {
-            let roots =
-                collected(seeds.iter().filter(|seed| seed.1 <= values.get(seed.0)).map(|seed| seed.0))?;
-            level_moves = Ranks { board, values, level_moves: &[], toward: true }
-                .find_level_moves(&roots, |_, _| {})?;
-        }
-        let patience = repair::patience(board, work, !level_moves.is_empty());
+        let (seeds, has_free_moves) = (seeds(&field.query)?, most + board.cheapest_move() / 2.0 == most);
+        let roots = collected(seeds.iter().filter(|seed| seed.1 <= values.get(seed.0)).map(|seed| seed.0))?;
+        let all = has_free_moves.then(|| Window::whole(board.layers()).into_cells()).into_iter().flatten();
+        let linked = board.links.iter().flat_map(|links| &links.members).copied();
+        let ranks = Ranks { board, values, level_moves: &[], toward: true };
+        let level_moves = ranks.find_level_moves(all.chain(linked), &roots, |_, _| {})?;
+        let patience = repair::patience(field, work, has_free_moves);
         Ok(Some(Self {
             searched: board.grid.revision(),
             seeds,

@@ -12,12 +12,12 @@ use super::{Basis, SAFE_COST};
 use crate::board::{Board, Move};
 use crate::cell::Cell;
 use crate::fallible::{extend, push, refused, zeroed};
-use crate::field::{DistanceMap, Rank, Ranks};
+use crate::field::{DistanceMap, Field, Rank, Ranks};
 use crate::work::{Halt, Meter, Workspace};
 
 #[derive(Default)]
 struct Buffers {
-    /// The cells whose moves have changed, and then those that have lost their rank.
+    /// The cells whose moves have changed, and then those that may get a lower rank than they have.
     suspects: Vec<Cell>,
     doubted: Vec<Cell>,
     /// A cost's bits, the level moves, the row and the column.
@@ -33,11 +33,12 @@ pub(super) struct Repair<'a> {
     meter: &'a mut Meter,
 }
 
-/// The work that takes about a quarter of the time of a fresh field, given the work of that.
-pub(super) fn patience(board: &Board, work: u64, has_level_moves: bool) -> u64 {
-    let cells = board.layers().cells() as u64;
-    let scale: u64 = std::env::var("PAT").map_or(8, |v| v.parse().unwrap());
-    (work + cells / 16) / scale + if has_level_moves { cells } else { 0 } + 1024
+/// The work that takes about a sixth of the time of a fresh field, given the work of that.
+pub(super) fn patience(field: &Field, work: u64, has_free_moves: bool) -> u64 {
+    // Narrow costs come many to a vector. Level moves are counted a cell at a time.
+    let searching = work / if field.values.width() == 2 { 48 } else { 16 };
+    let levelling = if has_free_moves { field.grid.layers().cells() as u64 / 2 } else { 0 };
+    (searching + levelling).max(1 << 10)
 }
 
 /// Infinite unless the cell is one of some seeds, which are in order.
@@ -71,7 +72,7 @@ impl<'a> Repair<'a> {
         for &cell in edited {
             let suspects = &mut self.buffers.suspects;
             let count = suspects.len();
-            extend(suspects, self.board.topology().affected_by(cell))?;
+            self.board.topology().affected_by(cell).try_for_each(|cell| push(suspects, cell))?;
             for links in self.board.links.iter().filter(|links| links.plane.get(cell)) {
                 extend(suspects, links.hubs_at(cell, true).flat_map(|hub| links.beyond(hub, true)).copied())?;
             }
@@ -87,19 +88,27 @@ impl<'a> Repair<'a> {
     fn raise(&mut self) -> Result<(), Halt> {
         let Buffers { suspects, doubted, .. } = self.buffers;
         doubted.clear();
-        extend(doubted, suspects.iter().copied())?;
+        std::mem::swap(suspects, doubted);
+        let edited = doubted.len();
         // First in, first out: most cells are then looked at once, after all that they might lean on.
         let mut next = 0;
         while let Some(&cell) = self.buffers.doubted.get(next) {
             let own = self.ranks().at(cell);
             next += 1;
-            if own == Rank::NONE || self.offer(cell, own)? <= own {
+            if own == Rank::NONE && next > edited {
+                continue;
+            }
+            // Only a cell whose moves have changed can have a better offer than it had.
+            let offer = self.offer(cell, if next > edited { own } else { Rank::of(0.0) })?;
+            if offer != own {
+                push(&mut self.buffers.suspects, cell)?;
+            }
+            if offer <= own {
                 continue;
             }
             self.set(cell, Rank::NONE)?;
-            // The cells next to one that was closed are suspects already.
+            // The cells next to one that was closed are in doubt already.
             if self.board.can_enter(cell) {
-                push(&mut self.buffers.suspects, cell)?;
                 self.for_each_before(cell, own, |repair, other, offer| match repair.ranks().at(other) {
                     rank if offer <= rank && rank < Rank::NONE => {
                         Ok(push(&mut repair.buffers.doubted, other)?)

@@ -1,5 +1,6 @@
 //! Where a route ends if it is to come as [close](Query::closest) as it can to goals that it cannot reach.
 
+use super::roster::FIELDS;
 use super::{ASK, field};
 use crate::board::Feature::{Blocked, Stops, TurnCost};
 use crate::board::{Features, Goals, Window, nearest};
@@ -74,7 +75,7 @@ fn nearest_reachable(job: &RouteJob, is_lifted: bool, work: &mut Workspace) -> R
         let (easier, is_of_use) =
             (job.board.lifting(LIFTED), job.board.features.among(LIFTED) != Features::NONE);
         // A search that knows these rules would read them from the board.
-        let searches = field::KERNELS.iter().filter(|search| is_of_use && !search.supports.has(TurnCost));
+        let searches = FIELDS.iter().filter(|search| is_of_use && !search.supports.has(TurnCost));
         field::by(searches, &FieldJob::new(&easier, job.starts, false), work, &mut distances)
     } else {
         let whole =

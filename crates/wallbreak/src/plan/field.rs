@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::mem;
 use std::sync::OnceLock;
 
+use super::roster::FIELDS;
 use super::{ASK, Answer, NO_SEARCH, first_answer, unanswered};
 use crate::board::{Board, Feature, Features, Repriced};
 use crate::cell::Cell;
@@ -14,28 +15,9 @@ use crate::grid::Grid;
 use crate::query::FieldQuery;
 use crate::route::Status;
 use crate::rules::Rules;
-use crate::search::{FieldJob, FieldSearch, FoundField, general, itinerary, relaxation, runs};
+use crate::search::{FieldJob, FieldSearch, FoundField, general};
 use crate::simd::vectorized;
 use crate::work::{Halt, Workspace};
-
-/// The specialised searches, quickest first.
-pub(super) const KERNELS: &[FieldSearch] = &[
-    relaxation::corridors::FIELD,
-    relaxation::bricks::NARROW,
-    relaxation::bricks::FLOATS,
-    relaxation::NARROW_SWEEPS,
-    relaxation::SWEEPS,
-    relaxation::WHOLE_TILES,
-    relaxation::TILES,
-    relaxation::CELLS,
-    relaxation::corridors::TURNING_FIELD,
-    relaxation::turning::NARROW_FIELD,
-    relaxation::turning::FIELD,
-    runs::FIELD,
-    relaxation::stateful::SWEEPS,
-    relaxation::stateful::TILES,
-    itinerary::FIELD,
-];
 
 /// From this budget up, finding out whether a field needs all of it takes little time beside counting breaks.
 const LAVISH_BUDGET: u64 = 24;
@@ -53,7 +35,7 @@ pub(super) fn by<'a>(
 pub(crate) fn search(job: &FieldJob, work: &mut Workspace, out: &mut DistanceMap) -> Answer<FoundField> {
     by_pricing_breaks(job, false, work, out)
         .or_else(|| by_lifting_budget(job, work, out))
-        .or_else(|| by(KERNELS.iter().chain([&general::FIELD]), job, work, out))
+        .or_else(|| by(FIELDS.iter().chain([&general::FIELD]), job, work, out))
         .unwrap_or_else(unanswered)
 }
 
@@ -70,7 +52,7 @@ fn by_pricing_breaks(
     let prices = [1u64 << 20, 1 << 35].map(|price| price as f64);
     for price in prices.into_iter().filter(|&price| step * ((map.rows + map.cols) as f64) < price) {
         let priced = Repriced::fewest_breaks(job.board, price)?;
-        let (name, outcome) = by(KERNELS, &job.on(&priced.board), work, out)?;
+        let (name, outcome) = by(FIELDS, &job.on(&priced.board), work, out)?;
         let forest = || Forest::trace(&job.on(&priced.board), out, work.simd);
         let outcome = outcome
             .and_then(|found| Ok(FoundField { forest: wants_forest.then(forest).transpose()?, ..found }));
@@ -99,7 +81,7 @@ fn by_lifting_budget(
     }
     let (board, claimed) = (job.board.lifting(Features::of(&[Feature::BreakLimit])), work.meter.claimed());
     let (name, outcome) =
-        by(KERNELS.iter().filter(|_| Forest::can_trace(&board)), &job.on(&board), work, out)?;
+        by(FIELDS.iter().filter(|_| Forest::can_trace(&board)), &job.on(&board), work, out)?;
     let outcome = outcome.and_then(|found| {
         work.meter.claim::<[u8; 5]>(board.layers().cells())?;
         let forest = Forest::trace(&job.on(&board), out, work.simd)?;
@@ -130,7 +112,7 @@ pub(crate) fn expected_work(board: &Board) -> u64 {
     let (cells, features) = (board.costs().cells, board.features);
     let layers = if features.has(Feature::BreakLimit) { board.budget.min(LAVISH_BUDGET) + 1 } else { 1 };
     // A field of floats takes about four times as long as one of whole costs.
-    let is_quick = board.is_exact() && KERNELS.iter().any(|search| search.supports.covers(features));
+    let is_quick = board.is_exact() && FIELDS.iter().any(|search| search.supports.covers(features));
     layers * if is_quick { cells / 2 } else { 2 * cells }
 }
 

@@ -3,7 +3,7 @@
 
 use crate::board::Feature::*;
 use crate::board::{Board, Features};
-use crate::search::{Found, RouteJob, dead_ends};
+use crate::search::{Found, RouteJob};
 use crate::state::Walker;
 
 /// Restrictions that a route often keeps to by itself.
@@ -23,10 +23,7 @@ pub(super) fn for_route(job: &RouteJob) -> impl Iterator<Item = Features> {
         Features::NONE
     };
     // In a maze, there is seldom another route to try.
-    if lifted != Features::NONE
-        && dead_ends::ROUTE.supports.covers(job.features())
-        && (dead_ends::ROUTE.suits)(job)
-    {
+    if lifted != Features::NONE && fills_dead_ends(job.board, Some(job)) {
         lifted = Features::NONE;
     }
     let modest = lifted.without(COSTS);
@@ -48,9 +45,20 @@ fn worth_lifting(board: &Board, moves: impl Fn() -> usize) -> Features {
     let has_few_dear_cells = features.has(Costs)
         && costs.min > 0.0
         && are_few(costs.cells - costs.cheapest)
-        && !dead_ends::suits(board);
+        && !fills_dead_ends(board, None);
     let lifted = RARELY_BINDING.when(Gates, features.has(Gates) && are_few(board.statistics.gate_count));
     features.among(if has_few_dear_cells { lifted.and(COSTS) } else { lifted })
+}
+
+/// Whether dead-end filling suits a question, or else most on its board.
+fn fills_dead_ends(board: &Board, job: Option<&RouteJob>) -> bool {
+    #[cfg(feature = "all-searches")]
+    {
+        use crate::search::dead_ends::{ROUTE, suits};
+        job.map_or_else(|| suits(board), |job| ROUTE.supports.covers(job.features()) && (ROUTE.suits)(job))
+    }
+    #[cfg(not(feature = "all-searches"))]
+    false
 }
 
 /// Whether a route is legal on a board, and costs no more there.

@@ -4,8 +4,11 @@ mod closest;
 pub(crate) mod field;
 mod lifting;
 pub(crate) mod prepare;
+mod roster;
 pub(crate) mod route;
 pub(crate) mod tree;
+
+pub(crate) use roster::names;
 
 use crate::board::Features;
 use crate::search::{Ask, Search};
@@ -18,7 +21,7 @@ pub(crate) const REPAIR: &str = "repair";
 /// A search that asks an easier question may have been forced, but those that answer are not.
 pub(crate) const ASK: Ask = Ask {
     field: |job, work, out| {
-        unforced(work, |work| field::by(field::KERNELS, job, work, out).ok_or(Halt::GaveUp)?.1)
+        unforced(work, |work| field::by(roster::FIELDS, job, work, out).ok_or(Halt::GaveUp)?.1)
     },
     route: |job, work| unforced(work, |work| route::search(job, work).1),
 };
@@ -63,16 +66,4 @@ fn first_answer<'a, S: 'a, R: 'a, T>(
         }
     }
     None
-}
-
-/// The name of every search.
-pub(crate) fn names() -> Vec<&'static str> {
-    let routes =
-        [route::PROOFS, route::KERNELS, route::GENERAL].into_iter().flatten().map(|search| search.name);
-    let fields = field::KERNELS.iter().map(|search| search.name);
-    let mut names: Vec<_> =
-        routes.chain(fields).chain(tree::SEARCHES.iter().map(|search| search.name)).collect();
-    names.sort_unstable();
-    names.dedup();
-    names
 }

@@ -3,8 +3,8 @@
 use super::lifting;
 use crate::board::Board;
 use crate::search::components::Components;
-use crate::search::hierarchy::Hierarchy;
-use crate::search::uniform::JumpPointGraph;
+#[cfg(feature = "all-searches")]
+use crate::search::{hierarchy::Hierarchy, uniform::JumpPointGraph};
 use crate::simd::InstructionSet;
 use crate::work::{Halt, Meter};
 
@@ -19,13 +19,22 @@ pub(crate) fn prepare(
         return Ok(());
     }
     Components::prepare(board, meter)?;
-    let usual = &lifting::usual(board);
-    JumpPointGraph::prepare(usual, expected, meter)?;
-    Hierarchy::prepare(usual, expected, meter, set)
+    #[cfg(feature = "all-searches")]
+    {
+        let usual = &lifting::usual(board);
+        JumpPointGraph::prepare(usual, expected, meter)?;
+        Hierarchy::prepare(usual, expected, meter, set)?;
+    }
+    Ok(())
 }
 
 /// Whether the grid keeps something that makes routes quicker.
 pub(crate) fn is_prepared(board: &Board) -> bool {
-    let usual = &lifting::usual(board);
-    JumpPointGraph::kept(usual, false).is_some() || Hierarchy::kept(usual, false).is_some()
+    #[cfg(feature = "all-searches")]
+    {
+        let usual = &lifting::usual(board);
+        JumpPointGraph::kept(usual, false).is_some() || Hierarchy::kept(usual, false).is_some()
+    }
+    #[cfg(not(feature = "all-searches"))]
+    false
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::mem;
 
 use super::closest::StandIns;
+use super::roster::{FIELDS, PROOFS, ROUTES, WHOLE_FIELDS};
 use super::{ASK, Answer, NO_SEARCH, field, first_answer, lifting, unanswered};
 use crate::board::Feature::{Costs, FewestBreaks};
 use crate::board::{Board, Features, Goals, Repriced};
@@ -15,38 +16,9 @@ use crate::grid::Grid;
 use crate::query::Query;
 use crate::route::{Route, Status, Tradeoff};
 use crate::rules::Rules;
-use crate::search::{
-    FieldJob, FieldSearch, Found, RouteJob, RouteSearch, budget, components, dead_ends, general, hierarchy,
-    hops, itinerary, relaxation, runs, uniform, zero_one,
-};
+use crate::search::{FieldJob, FieldSearch, Found, RouteJob, RouteSearch, dijkstra, general};
 use crate::smooth;
 use crate::work::{Allowance, Workspace};
-
-/// These only ever find that there is no route.
-pub(super) const PROOFS: &[RouteSearch] = &[components::PROOF];
-
-/// The specialised searches, quickest first. Those for fields follow them.
-pub(super) const KERNELS: &[RouteSearch] = &[
-    dead_ends::WITHOUT_LOOPS,
-    uniform::NEARBY_JPS,
-    uniform::GRAPH,
-    hierarchy::ROUTE,
-    dead_ends::ROUTE,
-    uniform::BAND,
-    uniform::JPS,
-    zero_one::ROUTE,
-    budget::MONOTONE,
-    budget::WALL_COUNT,
-    budget::ANTI_DIAGONAL,
-    budget::WAVEFRONT,
-    relaxation::turning::ROUTE,
-    runs::ROUTE,
-    hops::ROUTE,
-    itinerary::key_sets::ROUTE,
-    itinerary::ROUTE,
-];
-
-pub(super) const GENERAL: &[RouteSearch] = &[general::ROUTE];
 
 pub(crate) fn solve(grid: &Grid, rules: &Rules, query: &Query, work: &mut Workspace) -> Result<Route, Error> {
     match Board::within(grid, rules, &query.departure, &mut work.meter) {
@@ -148,7 +120,7 @@ pub(super) fn search(job: &RouteJob, work: &mut Workspace) -> Answer<Option<Foun
     let answer = by(PROOFS, job, work)
         .or_else(|| lifting::for_route(job).find_map(|lifted| by_lifting(job, lifted, work)))
         .or_else(|| by_kernel(job, &|_| true, work))
-        .or_else(|| by(GENERAL, job, work))
+        .or_else(|| by([&general::ROUTE], job, work))
         .unwrap_or_else(unanswered);
     work.meter.release_to(claimed);
     answer
@@ -166,8 +138,8 @@ fn by<'a>(list: impl IntoIterator<Item = &'a RouteSearch>, job: &RouteJob, work:
 fn by_kernel(job: &RouteJob, admits: &dyn Fn(Features) -> bool, work: &mut Workspace) -> Attempt {
     let (board, admitted) = (job.board, |search: &&FieldSearch| admits(search.supports));
     let (fields, words) =
-        (field::KERNELS.iter().filter(admitted), [&relaxation::WHOLE_TILES].into_iter().filter(admitted));
-    by(KERNELS.iter().filter(|search| admits(search.supports)), job, work)
+        (FIELDS.iter().filter(admitted), WHOLE_FIELDS.iter().filter(admitted));
+    by(ROUTES.iter().filter(|search| admits(search.supports)), job, work)
         .or_else(|| {
             let whole = (!board.is_exact()).then(|| Repriced::whole(board, job.span()))??;
             by_repricing(job, &whole, words, work)
@@ -190,10 +162,10 @@ fn by_field<'a>(
     let steered =
         FieldJob { until: Some(job.goals), steered: true, ..FieldJob::new(job.board, job.starts, false) };
     let (searches, mut distances) =
-        (searches.filter(|_| relaxation::has_room(job.board)), mem::take(work.scratch.get::<DistanceMap>()));
+        (searches.filter(|_| dijkstra::has_room(job.board)), mem::take(work.scratch.get::<DistanceMap>()));
     let answer = field::by(searches, &steered, work, &mut distances).map(|(name, outcome)| {
         let route_to = |end| {
-            let path = job.wants_path.then(|| relaxation::path_to(job, &distances, end, work));
+            let path = job.wants_path.then(|| dijkstra::path_to(job, &distances, end, work));
             Ok(Found::new(distances.get(end), path.transpose()?.unwrap_or_default()))
         };
         (name, outcome.and_then(|found| found.goal.map(route_to).transpose()))

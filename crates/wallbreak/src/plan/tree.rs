@@ -1,5 +1,6 @@
 //! Checks a question about joining terminals, picks its search, and completes the answer.
 
+use super::roster::TREES;
 use super::{first_answer, unanswered};
 use crate::board::Feature::*;
 use crate::board::{Features, zones};
@@ -8,11 +9,9 @@ use crate::grid::Grid;
 use crate::query::Departure;
 use crate::route::Status;
 use crate::rules::Rules;
-use crate::search::{FoundTree, TreeJob, TreeSearch, steiner, zero_one};
+use crate::search::{FoundTree, TreeJob};
 use crate::tree::{Tree, TreeQuery};
 use crate::work::{Meter, Workspace};
-
-pub(super) const SEARCHES: &[TreeSearch] = &[zero_one::TREE, steiner::TREE];
 
 /// What a tree has a meaning under.
 const SUPPORTS: Features =
@@ -21,7 +20,7 @@ const SUPPORTS: Features =
 pub(crate) fn solve(grid: &Grid, query: &TreeQuery, work: &mut Workspace) -> Result<Tree, Error> {
     let grid = &read(grid, query, &mut work.meter)?;
     let job = checked(grid, query)?;
-    let answer = first_answer(SEARCHES, job.features, work, |suits| suits(&job), |run, work| run(&job, work));
+    let answer = first_answer(TREES, job.features, work, |suits| suits(&job), |run, work| run(&job, work));
     let (search, outcome) = answer.unwrap_or_else(unanswered);
     match outcome {
         Ok(Some(FoundTree { cost, lower_bound, mut cells, branches })) => {

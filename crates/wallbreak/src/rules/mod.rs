@@ -109,6 +109,8 @@ impl FromStr for StepCost {
 )]
 #[must_use]
 pub struct Rules {
+    #[cfg(feature = "serde")]
+    pub(crate) version: crate::saved::Version,
     pub(crate) diagonal: Diagonal,
     pub(crate) diagonal_cost: Option<f64>,
     pub(crate) cell_size: Option<[f64; 2]>,
@@ -116,6 +118,7 @@ pub struct Rules {
     pub(crate) connectivity: Option<u64>,
     pub(crate) step_cost: StepCost,
     pub(crate) knight: bool,
+    #[cfg_attr(feature = "serde", serde(with = "crate::saved::floats"))]
     pub(crate) max_slope: Option<[f64; 2]>,
     pub(crate) slope_cost: Option<SlopeCost>,
     pub(crate) ride_walls: bool,
@@ -150,6 +153,8 @@ impl Rules {
     /// The default rules.
     pub const fn new() -> Self {
         Self {
+            #[cfg(feature = "serde")]
+            version: crate::saved::Version,
             diagonal: Diagonal::Never,
             diagonal_cost: None,
             cell_size: None,

@@ -4,23 +4,34 @@
 
 pub(crate) mod access;
 mod bucket_queue;
-pub(crate) mod budget;
 pub(crate) mod components;
-pub(crate) mod dead_ends;
+pub(crate) mod dijkstra;
 pub(crate) mod general;
 mod heuristic;
-pub(crate) mod hierarchy;
-pub(crate) mod hops;
-pub(crate) mod itinerary;
 mod map_class;
 mod paged;
-pub(crate) mod relaxation;
-pub(crate) mod runs;
 mod slack_list;
 pub(crate) mod steiner;
 mod tour;
-pub(crate) mod uniform;
 pub(crate) mod union_find;
+
+#[cfg(feature = "simd")]
+pub(crate) mod budget;
+#[cfg(feature = "simd")]
+pub(crate) mod dead_ends;
+#[cfg(feature = "simd")]
+pub(crate) mod hierarchy;
+#[cfg(feature = "simd")]
+pub(crate) mod hops;
+#[cfg(feature = "simd")]
+pub(crate) mod itinerary;
+#[cfg(feature = "simd")]
+pub(crate) mod relaxation;
+#[cfg(feature = "simd")]
+pub(crate) mod runs;
+#[cfg(feature = "simd")]
+pub(crate) mod uniform;
+#[cfg(feature = "simd")]
 pub(crate) mod zero_one;
 
 use std::cell::OnceCell;

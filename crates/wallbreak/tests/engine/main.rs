@@ -16,6 +16,8 @@ mod pending;
 mod relaxation;
 mod repeatable;
 mod replay;
+#[cfg(feature = "serde")]
+mod saved;
 mod searches;
 mod shortcuts;
 mod smoothing;

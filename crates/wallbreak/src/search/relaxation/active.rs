@@ -5,8 +5,7 @@
 //! lower a cost is always in a waiting tile, whose key is no more than any route through that step costs.
 //! The order is only rough: it decides how often a tile is settled, and never its final costs.
 
-use super::steps::Steps;
-use super::stopping::StoppingBound;
+use crate::search::dijkstra::{Steps, StoppingBound};
 use super::urgency::Urgency;
 use crate::board::Window;
 use crate::cell::{Cell, Direction};

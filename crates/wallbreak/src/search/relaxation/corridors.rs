@@ -12,7 +12,7 @@ use std::hint::select_unpredictable;
 use fearless_simd::{Select, Simd, SimdBase, SimdMask, mask8x64, u8x64};
 
 use super::lanes::{Lane, filtered};
-use super::steps::Steps;
+use crate::search::dijkstra::Steps;
 use super::tiles::{CACHED_CELLS, LEAST_STRIP, SIDE};
 use crate::board::Feature::*;
 use crate::board::{Board, Features, Window};

@@ -9,7 +9,7 @@ use fearless_simd::{Simd, SimdBase, f64x8};
 
 use super::lanes::{Lane, load};
 use super::prices::{WAYS, choose, ground};
-use super::steps::Steps;
+use crate::search::dijkstra::Steps;
 use super::tiles::{SIDE, side_for};
 use crate::cell::{Cell, Direction};
 use crate::grid::Numbers;

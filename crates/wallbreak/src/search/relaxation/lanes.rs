@@ -5,7 +5,7 @@ use std::ops::{Add, IndexMut, Range};
 use bytemuck::{cast_slice, pod_read_unaligned};
 use fearless_simd::{Simd, SimdBase, f64x8, u8x64, u32x16};
 
-use super::steps::Steps;
+use crate::search::dijkstra::Steps;
 use super::tiles::{SIDE, side_for};
 use crate::cell::Cell;
 use crate::field::Cost;

@@ -9,8 +9,7 @@ use std::collections::BTreeMap;
 use std::mem;
 
 use super::active::ActiveTiles;
-use super::steps::Steps;
-use super::stopping::StoppingBound;
+use crate::search::dijkstra::{Steps, StoppingBound};
 use super::tiles::{self, Kernel, SIDE, side_for};
 use crate::cell::Cell;
 use crate::error::Error;

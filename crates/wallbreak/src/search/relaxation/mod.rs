@@ -4,7 +4,7 @@
 //! costs, and otherwise by [`relax`]. A budget is counted in [`layers`], [`turning`] and [`stateful`] keep a distance
 //! map for each state, and [`stripes`] share a field among threads. A volume has [`bricks`]. A maze would fill one lane of a vector, so its
 //! field runs down its [`corridors`]. What is left, and maps on which those ways keep going over the same ground, are
-//! settled a [cell](cells) at a time.
+//! settled a [cell](super::dijkstra) at a time.
 //!
 //! All only ever give a cell a neighbour's cost plus the move's, and stop when no move lowers a cost.
 //! That fixed point is Dijkstra's answer, bit for bit, in whatever order it was reached.
@@ -14,7 +14,6 @@
 
 mod active;
 pub(crate) mod bricks;
-mod cells;
 pub(crate) mod corridors;
 mod factors;
 mod lanes;
@@ -23,38 +22,28 @@ mod prices;
 mod product;
 mod relax;
 pub(crate) mod stateful;
-mod steps;
-mod stopping;
 mod stripes;
 mod sweeps;
 mod tiles;
-mod trace;
 mod transpose;
 pub(crate) mod turning;
 mod urgency;
 
 use active::ActiveTiles;
 use relax::Relax;
-use steps::Steps;
-use stopping::StoppingBound;
+use crate::search::dijkstra::{Steps, StoppingBound};
 use sweeps::Sweeps;
 use tiles::{Kernel, Settled};
-pub(crate) use trace::path_to;
 
 use super::map_class::MapClass;
-use super::{FieldJob, FieldSearch, Finding, FoundField};
+use super::{FieldJob, FieldSearch, Finding, FoundField, dijkstra};
 use crate::board::Feature::*;
 use crate::board::{Board, Features};
 use crate::cell::Cell;
 use crate::field::{Cost, DistanceMap};
-use crate::work::{Halt, Limits, Workspace};
+use crate::work::{Halt, Workspace};
 
-/// A wall that can be broken without a limit is just a costlier cell.
-const SUPPORTS: Features = Features::WEIGHTED
-    .and(Features::ENDS)
-    .and(Features::FILTERS)
-    .and(IN_FLOATS)
-    .with(&[Hexagons, Links, Riding, Toward, Until]);
+const SUPPORTS: Features = dijkstra::FIELD.supports.without(Features::of(&[Knight, Volume]));
 const IN_FLOATS: Features = Features::FACTORS.with(&[StartCosts]);
 /// Tiles count breaks in [`layers`], for a whole field.
 const TILES_SUPPORT: Features = SUPPORTS.with(&[BreakLimit]);
@@ -109,18 +98,6 @@ pub(crate) const TILES: FieldSearch = FieldSearch {
         in_tiles::<f64>(job, steps, work, distances, Relax::new(steps, work.simd))
     },
 };
-
-pub(crate) const CELLS: FieldSearch = FieldSearch {
-    name: "Dijkstra",
-    supports: SUPPORTS.with(&[Knight, Volume]),
-    suits: |_| true,
-    run: cells::settle,
-};
-
-/// A distance map is reserved for the whole map, so routes on the very largest are left to the general search.
-pub(crate) fn has_room(board: &Board) -> bool {
-    board.layers().cells() as u64 <= Limits::DEFAULT_MEMORY / 16
-}
 
 fn is_maze(board: &Board) -> bool {
     board.budget == 0 && MapClass::of(board).is_winding()

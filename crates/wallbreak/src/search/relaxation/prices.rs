@@ -5,7 +5,7 @@ use fearless_simd::{Bytes, Select, Simd, SimdBase, SimdMask, u32x16};
 
 use super::factors;
 use super::lanes::{Lane, bits, filtered, load};
-use super::steps::Steps;
+use crate::search::dijkstra::Steps;
 use super::tiles::SIDE;
 use crate::board::Pricing;
 use crate::cell::{Cell, Direction};

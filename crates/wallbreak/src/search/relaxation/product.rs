@@ -8,7 +8,7 @@ use fearless_simd::{Select, Simd, SimdBase, SimdMask, f64x8, mask64x8};
 use super::lanes::{Lane, bits, rows_of, specials};
 use super::prices::{Prices, WAYS};
 use super::stateful::{Table, Transition, WAIT};
-use super::steps::Steps;
+use crate::search::dijkstra::Steps;
 use super::tiles::{Settled, side_for};
 use crate::board::{Board, Feature, Window};
 use crate::cell::{Cell, Direction};

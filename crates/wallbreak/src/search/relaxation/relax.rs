@@ -5,7 +5,7 @@ use fearless_simd::{Bytes, Select, Simd, SimdBase, SimdMask, i32x16, u32x16};
 
 use super::lanes::{Lane, rows_of};
 use super::prices::{ANY_PRICES, ONE_PRICE, Prices, TWO_PRICES, shape_of};
-use super::steps::Steps;
+use crate::search::dijkstra::Steps;
 use super::tiles::{Kernel, Settled};
 use super::transpose::transpose;
 use crate::cell::Cell;

@@ -3,8 +3,7 @@
 
 use super::active::ActiveTiles;
 use super::product::Product;
-use super::steps::Steps;
-use super::stopping::StoppingBound;
+use crate::search::dijkstra::{Steps, StoppingBound};
 use super::sweeps::{Sweeps, SweptProduct};
 use super::tiles::{self, SIDE, side_for};
 use crate::board::Feature::*;

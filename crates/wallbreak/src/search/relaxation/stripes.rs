@@ -9,8 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::{mem, thread};
 
 use super::active::ActiveTiles;
-use super::steps::Steps;
-use super::stopping::StoppingBound;
+use crate::search::dijkstra::{Steps, StoppingBound};
 use super::tiles::{self, Kernel, SIDE, side_for};
 use crate::board::{Board, Feature, Features, Window};
 use crate::cell::{Cell, Direction};

@@ -3,8 +3,7 @@
 
 use super::active::{ActiveTiles, Keys};
 use super::lanes::bits;
-use super::steps::Steps;
-use super::stopping::StoppingBound;
+use crate::search::dijkstra::{Steps, StoppingBound};
 use crate::board::{HubCosts, Window};
 use crate::cell::Cell;
 use crate::field::{BLOCK_CELLS, Cost, ViewMut};

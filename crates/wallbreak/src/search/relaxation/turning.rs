@@ -5,8 +5,7 @@
 //! starts with a heading, so such a route is priced again, and left to the general search if it was helped.
 
 use super::active::ActiveTiles;
-use super::steps::Steps;
-use super::stopping::StoppingBound;
+use crate::search::dijkstra::{self, Steps, StoppingBound};
 use super::sweeps::{Stored, Sweeps};
 use super::tiles;
 use crate::board::Feature::*;
@@ -33,7 +32,7 @@ struct Buffers {
 pub(crate) const ROUTE: RouteSearch = RouteSearch {
     name: "turning tile sweeps",
     supports: SUPPORTS,
-    suits: |job| suits(job.board) && super::has_room(job.board),
+    suits: |job| suits(job.board) && dijkstra::has_room(job.board),
     run: |job, work| route(job, work).map_err(Halt::unless_memory),
 };
 

@@ -1,6 +1,6 @@
 //! The queue of active tiles or bricks, each known by its number. The one with the least key is settled first.
 
-use super::steps::Steps;
+use crate::search::dijkstra::Steps;
 use crate::error::Error;
 use crate::search::bucket_queue::{ExactQueue, Queued};
 use crate::work::Meter;

@@ -1,6 +1,6 @@
 //! How bricks are laid in a volume, and which of them share a voxel.
 
-use super::super::stopping::StoppingBound;
+use crate::search::dijkstra::StoppingBound;
 use super::super::urgency::Urgency;
 use super::SIDE;
 use crate::board::Cuboid;

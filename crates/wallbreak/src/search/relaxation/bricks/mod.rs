@@ -14,8 +14,7 @@ use bond::Bond;
 use prices::Prices;
 use settle::{Brick, Kernel, Settled, Word};
 
-use super::steps::Steps;
-use super::stopping::StoppingBound;
+use crate::search::dijkstra::{Steps, StoppingBound};
 use super::urgency::Urgency;
 use crate::board::Feature::*;
 use crate::board::{Cuboid, Features};

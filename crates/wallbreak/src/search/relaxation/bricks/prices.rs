@@ -2,7 +2,7 @@
 
 use fearless_simd::{Select, Simd, SimdBase, SimdMask};
 
-use super::super::steps::Steps;
+use crate::search::dijkstra::Steps;
 use super::SIDE;
 use super::settle::{Brick, Word};
 use crate::board::Board;

@@ -20,7 +20,7 @@ use tile::{NONE, Tile, is_below, settle, sweep, transpose, unrolled};
 
 use super::active::Keys;
 use super::lanes::{bits, convert, rows_of};
-use super::steps::Steps;
+use crate::search::dijkstra::Steps;
 use super::tiles::{Kernel, SIDE, Settled};
 use crate::cell::Cell;
 use crate::grid::{Numbers, with_numbers};

@@ -4,7 +4,7 @@ use crate::board::{Board, Cuboid, Goals, Window};
 use crate::cell::Cell;
 use crate::search::heuristic::Heuristic;
 
-pub(super) struct StoppingBound<'a> {
+pub(crate) struct StoppingBound<'a> {
     goals: Option<&'a Goals>,
     /// They hold every goal.
     boxes: Vec<Cuboid>,

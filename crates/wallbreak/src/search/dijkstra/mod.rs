@@ -1,17 +1,39 @@
-//! Settles a map a cell at a time: A* on a bucket queue, or for a field Dijkstra's algorithm.
+//! Settles a map a cell at a time: Dijkstra's algorithm (1959) on a bucket queue, or for a route A*.
 //!
 //! Only forks and the ends of links are queued. A corridor is walked at once, from either end, so no cell of it is lowered more than twice.
 
-use super::steps::Steps;
-use super::stopping::StoppingBound;
-use crate::board::HubCosts;
+mod steps;
+mod stopping;
+mod trace;
+
+pub(super) use steps::Steps;
+pub(super) use stopping::StoppingBound;
+pub(crate) use trace::path_to;
+
+use crate::board::Feature::*;
+use crate::board::{Board, Features, HubCosts};
 use crate::cell::Cell;
 use crate::field::{BLOCK_CELLS, DistanceMap};
 use crate::grid::ones;
 use crate::search::bucket_queue::{ExactQueue, Queued, RING, bucket_of};
-use crate::search::{FieldJob, FoundField};
+use crate::search::{FieldJob, FieldSearch, FoundField};
 use crate::way::Way;
-use crate::work::{Halt, Workspace};
+use crate::work::{Halt, Limits, Workspace};
+
+/// A wall that can be broken without a limit is just a costlier cell.
+pub(crate) const FIELD: FieldSearch = FieldSearch {
+    name: "Dijkstra",
+    supports: Features::WEIGHTED.and(Features::ENDS).and(Features::FILTERS).and(Features::TERRAIN).with(&[
+        StartCosts, Hexagons, Volume, Links, Riding, Toward, Until,
+    ]),
+    suits: |_| true,
+    run: settle,
+};
+
+/// A distance map is reserved for the whole map, so routes on the very largest are left to the general search.
+pub(crate) fn has_room(board: &Board) -> bool {
+    board.layers().cells() as u64 <= Limits::DEFAULT_MEMORY / 16
+}
 
 /// A corridor is queued after this many steps, so that a short route does not walk all of a long one.
 const LONGEST_WALK: usize = 64;
@@ -38,7 +60,7 @@ impl Queued for Entry {
     }
 }
 
-pub(super) fn settle(
+fn settle(
     job: &FieldJob,
     work: &mut Workspace,
     distances: &mut DistanceMap,

@@ -1,17 +1,4 @@
-//! The choice of instruction set, and the way into a kernel that is generic over it.
-
-use std::fmt;
-
-/// A set of vector instructions that this processor has. Answers and paths are the same on all of them.
-///
-/// ```
-/// use wallbreak::InstructionSet;
-///
-/// assert_eq!(InstructionSet::available()[0].name(), "portable");
-/// println!("searches run on {}", InstructionSet::best());
-/// ```
-#[derive(Clone, Copy, Debug)]
-pub struct InstructionSet(pub(crate) Token, &'static str);
+//! Instruction sets, by `fearless_simd`.
 
 /// What every processor of this kind has. On other kinds, kernels run lane by lane.
 #[cfg(target_arch = "x86_64")]
@@ -33,24 +20,8 @@ pub(crate) enum Token {
     Avx512(fearless_simd::Avx512),
 }
 
-impl InstructionSet {
-    /// The fastest set here, which a new [`Solver`](crate::Solver) uses.
-    pub fn best() -> Self {
-        Self::detect().last().expect("every processor has the first set")
-    }
-
-    /// Every set that this processor has, slowest first.
-    pub fn available() -> Vec<Self> {
-        Self::detect().collect()
-    }
-
-    /// One of `portable`, `avx2`, `avx512`, `neon` and `wasm`. The first is whatever every processor of this kind
-    /// has: SSE2 on x86-64, and NEON on 64-bit Arm.
-    pub fn name(self) -> &'static str {
-        self.1
-    }
-
-    fn detect() -> impl Iterator<Item = Self> {
+/// The sets that this processor has, slowest first, with their names.
+pub(super) fn detect() -> impl Iterator<Item = (Token, &'static str)> {
         let _level = fearless_simd::Level::new();
         #[cfg(target_arch = "x86_64")]
         let sets = [
@@ -64,15 +35,8 @@ impl InstructionSet {
         let sets = ["portable", "wasm"].map(|name| (_level.as_wasm_simd128().map(Token::Baseline), name));
         #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
         let sets = [(Some(Token::Baseline(Baseline::new())), "portable")];
-        sets.into_iter().filter_map(|(token, name)| Some(Self(token?, name)))
+        sets.into_iter().filter_map(|(token, name)| Some((token?, name)))
     }
-}
-
-impl fmt::Display for InstructionSet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
 
 /// Asks the processor to start fetching an item. The place may be past the end. It does nothing but on x86-64.
 #[inline(always)]
@@ -89,12 +53,6 @@ pub(crate) fn prefetch<T>(items: &[T], at: usize) {
         fetch(sse2, items.as_ptr().wrapping_add(at).cast());
     }
     let _ = (items, at);
-}
-
-/// As [`prefetch`], with the items a row above and below.
-#[inline(always)]
-pub(crate) fn prefetch_around<T>(items: &[T], at: usize, stride: usize) {
-    [at.wrapping_sub(stride), at, at + stride].into_iter().for_each(|at| prefetch(items, at));
 }
 
 /// Compiles `$body` once for each instruction set, and runs the copy for `$set` with `$simd` as its token.

@@ -9,7 +9,7 @@ use crate::slope::Slopes;
 use crate::way::Way;
 
 /// A step leads from a cell whose cost is known to the next one. Toward goals, that is against the move.
-pub(super) struct Steps<'a> {
+pub(crate) struct Steps<'a> {
     pub layers: &'a Layers,
     pub blocked: &'a Blocked,
     /// A step between two of these cells has no length.
