@@ -14,6 +14,7 @@ from . import _core
 from ._answers import Route, Routes, Verdict
 from ._corridor import Corridor
 from ._field import Field
+from ._frames import Flow, PendingRoute
 from ._grid import Grid, load
 from ._judge import judge
 from ._options import Rules
@@ -23,7 +24,9 @@ __all__ = [
     "Branch",
     "Corridor",
     "Field",
+    "Flow",
     "Grid",
+    "PendingRoute",
     "Route",
     "Routes",
     "Rules",

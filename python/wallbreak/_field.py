@@ -218,6 +218,10 @@ class Field(Surface):
         """Which cells of features were left out, and which starts ``snap_start`` has moved."""
         return (*self._sources["notes"], *self._found.notes)
 
+    def step(self, cell: Cell) -> tuple[int, ...] | None:
+        """One cell's `next` cell, or ``None`` at a goal and where there is no route."""
+        return self._found.step(cell)
+
     def route(self, cell: Cell) -> Route:
         """The route that gives a cell its cost: from its start, or toward its goal."""
         return Route(self._found.route(cell), self._place)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,10 +14,12 @@ from ._answers import Route, Routes, Verdict
 from ._corridor import Corridor, read_slack
 from ._features import Areas, Features
 from ._field import Field, Sources, check_out
+from ._frames import Flow, PendingRoute
 from ._map import Map, read_file
 from ._options import (
     Action,
     BatchOptions,
+    Cell,
     Cells,
     FieldOptions,
     Floats,
@@ -102,6 +104,55 @@ class Grid(Map):
         starts, goals, notes = self._ends(start, goal, options)
         return Route(self._cells.route(starts, goals, options), self._place, notes)
 
+    def begin_route(
+        self, start: Places | None = None, goal: Places | None = None, **options: Unpack[RouteOptions]
+    ) -> PendingRoute:
+        """Checks the arguments of `route`, and sets up its search to be spread over frames."""
+        starts, goals, notes = self._ends(start, goal, options)
+        return PendingRoute(self._cells.begin_route(starts, goals, options), self._place, notes)
+
+    def connected(self, start: Cell, goal: Cell, **rules: Unpack[Rules]) -> bool:
+        """Whether there is a route from one cell to another under some `Rules`. From a wall there is none.
+
+        The first call labels the map's regions, which are then kept up through edits, and later ones take
+        about constant time. It takes a search under a budget, gates, keys or limits on runs and turns, and
+        between cells that only one-way moves join.
+
+        >>> Grid.from_text("S#E").connected((0, 0), (0, 2))
+        False
+        """
+        return self._cells.connected(start, goal, rules)
+
+    def would_cut(
+        self, cells: Any, starts: Cells | None = None, goals: Cells | None = None, **rules: Unpack[Rules]
+    ) -> list[tuple[int, ...]]:
+        """Those of the ``starts`` that would lose their last route to a goal if ``cells`` were solid.
+
+        It edits nothing, and is about as quick as `connected`. ``cells`` may be slices or a mask too. The
+        starts and the goals are by default the map's marks.
+
+        >>> Grid.from_text("S.E.S").would_cut((0, 1))
+        [(0, 0)]
+        """
+        picked = self._selected(cells) if not isinstance(cells, list) else None
+        ends = self.starts if starts is None else starts, self.goals if goals is None else goals
+        cut = self._cells.would_cut(cells if picked is None else picked[0], *ends, rules)
+        return list(map(tuple, cut.tolist()))
+
+    def flow(
+        self,
+        goals: Places | None = None,
+        *,
+        start_costs: ArrayLike | str | None = None,
+        **options: Unpack[FieldOptions],
+    ) -> Flow:
+        """Finds a `field` ``toward`` goals that is repaired after edits: what a crowd on a changing map needs.
+
+        Edits do not copy the map for it, and any number of flows can follow one grid.
+        """
+        cells, own = self._sources(self._marked_goals(options) if goals is None else goals, "goals", start_costs, None, options)
+        return Flow(self._cells.flow(cells, options, own["start_costs"]), self.shape)
+
     def explain(
         self, start: Places | None = None, goal: Places | None = None, **options: Unpack[RouteOptions]
     ) -> str | None:
@@ -144,22 +195,9 @@ class Grid(Map):
             check_out(out, self.shape)
         if sources is None:
             sources = self._marked_goals(options) if toward else self.starts
-        cost_field = start_costs if isinstance(start_costs, str) else None
-        (cells, counts), found = self._areas(sources, "sources", ("field", options), (id_field, cost_field))
-        costs = None
-        if start_costs is not None:
-            each = found.start_costs if found and cost_field else np.asarray(start_costs, np.float64).ravel()
-            count = len(counts or self._cells.cells(cells, "sources"))
-            if len(each) != count:
-                raise ValueError(f"start_costs has {len(each)} costs, but there are {count} sources")
-            costs = np.repeat(each, counts or 1).tolist()
-        own = Sources(
-            counts=counts,
-            ids=found.ids if found else None,
-            start_costs=costs,
-            notes=found.notes if found else [],
-        )
-        return Field(self._cells.field(cells, toward, options, costs), toward, options, self._place, own, out)
+        cells, own = self._sources(sources, "sources", start_costs, id_field, options)
+        found = self._cells.field(cells, toward, options, own["start_costs"])
+        return Field(found, toward, options, self._place, own, out)
 
     def corridor(
         self,
@@ -223,8 +261,14 @@ class Grid(Map):
             )
         return Tree(self._cells.connect(areas, options), self._place, found.notes if found else ())
 
-    def batch(self, starts: Cells, goals: Cells, **options: Unpack[BatchOptions]) -> Floats:
-        """The cost from each start to its goal, found on every core.
+    @overload
+    def batch(self, starts: Cells, goals: Cells, *, paths: Literal[False] = False, **options: Unpack[BatchOptions]) -> Floats: ...
+
+    @overload
+    def batch(self, starts: Cells, goals: Cells, *, paths: Literal[True], **options: Unpack[BatchOptions]) -> list[Route]: ...
+
+    def batch(self, starts: Cells, goals: Cells, *, paths: bool = False, **options: Unpack[BatchOptions]) -> Floats | list[Route]:
+        """The cost from each start to its goal, or with ``paths`` the `Route`, found on every core.
 
         A single start or goal serves all of the other side. An unreachable or blocked end gives ``inf``, and
         a search stopped by ``max_work`` gives NaN. It takes the `Rules`, ``max_work`` and ``max_memory``
@@ -239,7 +283,10 @@ class Grid(Map):
         >>> Grid.from_text("...#.").batch((0, 0), [(0, 2), (0, 4)]).tolist()
         [2.0, inf]
         """
-        return self._cells.batch(*self._pairs(starts, goals), options)
+        pairs = self._pairs(starts, goals)
+        if paths:
+            return [Route(found, self._place) for found in self._cells.batch_routes(*pairs, options)]
+        return self._cells.batch(*pairs, options)
 
     def cost_matrix(
         self, points: Places, goals: Places | None = None, **options: Unpack[BatchOptions]
@@ -307,6 +354,25 @@ class Grid(Map):
             raise TypeError(f"{name} are cells, which have no property {fields[0] or fields[1]!r}")
         # An iterator can be read only once.
         return (places if hasattr(places, "__len__") else self._cells.cells(places, name), None), None
+
+    def _sources(
+        self, sources: Places, name: str, start_costs: ArrayLike | str | None, id_field: str | None, options: FieldOptions
+    ) -> tuple[Cells, Sources]:
+        cost_field = start_costs if isinstance(start_costs, str) else None
+        (cells, counts), found = self._areas(sources, name, ("field", options), (id_field, cost_field))
+        costs = None
+        if start_costs is not None:
+            each = found.start_costs if found and cost_field else np.asarray(start_costs, np.float64).ravel()
+            count = len(counts or self._cells.cells(cells, name))
+            if len(each) != count:
+                raise ValueError(f"start_costs has {len(each)} costs, but there are {count} {name}")
+            costs = np.repeat(each, counts or 1).tolist()
+        return cells, Sources(
+            counts=counts,
+            ids=found.ids if found else None,
+            start_costs=costs,
+            notes=found.notes if found else [],
+        )
 
     def _ends(
         self, start: Places | None, goal: Places | None, options: _SearchOptions, call: str = "route"

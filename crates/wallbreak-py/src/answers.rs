@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use wallbreak::fallible::collected;
-use wallbreak::{Cell, Hex, Shape, Status};
+use wallbreak::{Cell, Hex, Query, Shape, Status};
 use wallbreak_formats::Picture;
 use wallbreak_formats::option_table::Options;
 
@@ -37,6 +37,24 @@ pub struct Route {
 impl Route {
     pub fn found_at(self, py: Python, moment: Moment) -> Outcome<Py<Self>> {
         Ok(Py::new(py, Answer::base(self.found.status(), self.found.search(), moment).add_subclass(self))?)
+    }
+}
+
+/// A question about one route, on the map as it was when it was asked.
+#[derive(Clone)]
+pub struct Asked {
+    pub grid: wallbreak::Grid,
+    pub moment: Moment,
+    pub options: Options,
+    pub query: Query,
+    pub starts: Vec<Cell>,
+    pub goals: Vec<Cell>,
+}
+
+impl Asked {
+    pub fn answer(self, py: Python, found: wallbreak::Route) -> Outcome<Py<Route>> {
+        let Self { grid, moment, options, starts, goals, .. } = self;
+        Route { found, options, starts, goals, shape: grid.shape() }.found_at(py, moment)
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Display};
 
+use numpy::ndarray::Array2;
 use numpy::prelude::*;
-use numpy::{PyArray1, PyArray2, PyUntypedArray};
+use numpy::{PyArray2, PyUntypedArray};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyFloat, PySlice, PyString, PyTuple};
 use wallbreak::fallible::{collected, reserve};
@@ -51,10 +52,26 @@ pub fn unchecked(value: &Bound<PyAny>, name: &str, shape: Shape) -> Outcome<Vec<
 }
 
 pub fn to_array<'py>(py: Python<'py>, cells: &[Cell], shape: Shape) -> PyResult<CellArray<'py>> {
-    let (axes, mut numbers) = (shape.sides().as_slice().len(), Vec::new());
-    reserve(&mut numbers, axes * cells.len()).map_err(Failure::from)?;
-    cells.iter().for_each(|&cell| numbers.extend(shape.name(cell).as_slice().iter().map(|&at| at as i64)));
-    PyArray1::from_vec(py, numbers).reshape([cells.len(), axes])
+    collect(py, cells.iter().copied(), shape)
+}
+
+pub fn collect(py: Python, cells: impl ExactSizeIterator<Item = Cell>, shape: Shape) -> PyResult<CellArray> {
+    let (count, axes, mut numbers) = (cells.len(), shape.sides().as_slice().len(), Vec::new());
+    reserve(&mut numbers, axes * count).map_err(Failure::from)?;
+    match shape.is_volume {
+        true => {
+            cells.for_each(|cell| numbers.extend(shape.name(cell).as_slice().iter().map(|&at| at as i64)))
+        }
+        false => cells.for_each(|cell| numbers.extend([cell.row as i64, cell.col as i64])),
+    }
+    Ok(PyArray2::from_owned_array(
+        py,
+        Array2::from_shape_vec([count, axes], numbers).expect("each has all its numbers"),
+    ))
+}
+
+pub fn to_tuple(py: Python, cell: Cell, shape: Shape) -> PyResult<Bound<PyTuple>> {
+    PyTuple::new(py, shape.name(cell).as_slice())
 }
 
 /// Some numbers as Python prints a tuple of them.

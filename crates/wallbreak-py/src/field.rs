@@ -145,6 +145,12 @@ impl Field {
         })
     }
 
+    fn step<'py>(&self, cell: &Bound<'py, PyAny>) -> Outcome<Option<Bound<'py, PyTuple>>> {
+        let (py, at) = (cell.py(), cells::one(cell, "cell", self.found().grid())?);
+        let next = py.detach(|| self.found().step(at))?;
+        Ok(next.map(|next| cells::to_tuple(py, next, self.grid_shape())).transpose()?)
+    }
+
     #[getter]
     fn hex(&self) -> Option<&'static str> {
         self.found().hex().map(Hex::name)

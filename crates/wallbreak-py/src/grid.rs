@@ -7,16 +7,19 @@ use numpy::{PyArray1, PyArrayDyn, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyFloat, PyString, PyTuple};
 use wallbreak::fallible::collected;
-use wallbreak::{Batch, Cell, Claim, Costs, Error, FieldQuery, Hex, Prepare, Query, Rules, Terrain, Verdict};
+use wallbreak::{
+    Batch, Cell, Claim, Costs, Error, FieldQuery, Hex, Prepare, Rules, Solver, Terrain, Verdict,
+};
 use wallbreak_formats::option_table::{Ask, Options};
 use wallbreak_formats::{Map, Picture};
 
-use crate::answers::{Answer, Route, Tree};
+use crate::answers::{Answer, Asked, Route, Tree};
 use crate::cells::{self, Areas, CellArray};
 use crate::corridor::Corridor;
 use crate::draw::Medium;
 use crate::error::{Outcome, bad_value, in_python, must_be};
 use crate::field::Field;
+use crate::frames::{Flow, PendingRoute, Progress};
 use crate::interrupt;
 use crate::layers::{self, Floats, Found};
 use crate::live::{Live, Moment};
@@ -42,23 +45,6 @@ pub struct Grid {
 impl From<Live> for Grid {
     fn from(live: Live) -> Self {
         Self { live, world: None }
-    }
-}
-
-/// A question about one route, on the map as it was when it was asked.
-struct Asked {
-    grid: wallbreak::Grid,
-    moment: Moment,
-    options: Options,
-    query: Query,
-    starts: Vec<Cell>,
-    goals: Vec<Cell>,
-}
-
-impl Asked {
-    fn answer(self, py: Python, found: wallbreak::Route) -> Outcome<Py<Route>> {
-        let Self { grid, moment, options, starts, goals, .. } = self;
-        Route { found, options, starts, goals, shape: grid.shape() }.found_at(py, moment)
     }
 }
 
@@ -89,6 +75,33 @@ impl Grid {
         let grid = self.live.snapshot();
         let [one, other] = given.map(|(cell, name)| cells::one(cell, name, &grid));
         Ok([one?, other?])
+    }
+
+    fn pairs(&self, starts: &Any, goals: &Any) -> Outcome<Vec<(Cell, Cell)>> {
+        let grid = self.live.snapshot();
+        Ok(collected(
+            cells::many(starts, "starts", &grid)?.into_iter().zip(cells::many(goals, "goals", &grid)?),
+        )?)
+    }
+
+    fn routes(
+        &self,
+        py: Python,
+        given: &Dict,
+        work: impl FnOnce(Batch) -> Result<Vec<wallbreak::Route>, Error> + Send,
+    ) -> Outcome<Vec<Py<Route>>> {
+        let (grid, moment) = self.live.now();
+        let options = self.options(given, Ask::Batch, &grid)?;
+        let routes = interrupt::batch(py, options.limits.clone(), |limits| {
+            work(options.batch(&grid).limits(limits))
+        })??;
+        let answer = |found: wallbreak::Route| {
+            let [starts, goals] =
+                [found.path().first(), found.path().last()].map(|end| end.copied().into_iter().collect());
+            Route { found, options: options.clone(), starts, goals, shape: grid.shape() }
+                .found_at(py, moment.clone())
+        };
+        routes.into_iter().map(answer).collect()
     }
 
     fn ask(&self, start: &Any, goal: &Any, given: &Dict) -> Outcome<Asked> {
@@ -317,6 +330,48 @@ impl Grid {
         asked.answer(py, found)
     }
 
+    fn begin_route(&self, py: Python, start: &Any, goal: &Any, options: &Dict) -> Outcome<PendingRoute> {
+        let asked = self.ask(start, goal, options)?;
+        let (Asked { grid, options, query, .. }, solver) = (&asked, Solver::new());
+        let pending =
+            py.detach(|| solver.limits(options.limits.clone()).begin_route(grid, &options.rules, query))?;
+        Ok(PendingRoute(Progress::Running(Box::new((pending, asked))).into()))
+    }
+
+    fn connected(&self, py: Python, start: &Any, goal: &Any, options: &Dict) -> Outcome<bool> {
+        let ([start, goal], grid) = (self.two([(start, "start"), (goal, "goal")])?, self.live.snapshot());
+        let Options { rules, limits, .. } = &self.options(options, Ask::Prepare, &grid)?;
+        interrupt::solve(py, &self.live, limits, |solver| solver.connected(&grid, rules, start, goal))
+    }
+
+    fn would_cut<'py>(
+        &self,
+        built: &Any<'py>,
+        starts: &Any,
+        goals: &Any,
+        options: &Dict,
+    ) -> Outcome<CellArray<'py>> {
+        let (py, grid) = (built.py(), self.live.snapshot());
+        let (built, starts) = (cells::many(built, "cells", &grid)?, cells::many(starts, "starts", &grid)?);
+        let (goals, options) =
+            (cells::many(goals, "goals", &grid)?, self.options(options, Ask::Prepare, &grid)?);
+        let cut = interrupt::solve(py, &self.live, &options.limits, |solver| {
+            solver.would_cut(&grid, &options.rules, &built, &starts, &goals)
+        })?;
+        Ok(cells::to_array(py, &cut, grid.shape())?)
+    }
+
+    fn flow(&self, py: Python, goals: &Any, options: &Dict, start_costs: Option<Vec<f64>>) -> Outcome<Flow> {
+        let grid = self.live.snapshot();
+        let (options, goals) =
+            (self.options(options, Ask::Field, &grid)?, cells::many(goals, "goals", &grid)?);
+        let query = start_costs.into_iter().fold(options.field(&goals, true), FieldQuery::start_costs);
+        let found = interrupt::solve(py, &self.live, &options.limits, |solver| {
+            solver.flow(&grid, &options.rules, &query)
+        })?;
+        Ok(Flow { found: found.into(), live: self.live.clone(), limits: options.limits })
+    }
+
     fn explain(&self, py: Python, start: &Any, goal: &Any, options: &Dict) -> Outcome<Option<String>> {
         let Asked { grid, options, query, .. } = &self.ask(start, goal, options)?;
         let obstacle = interrupt::solve(py, &self.live, &options.limits, |solver| {
@@ -418,11 +473,9 @@ impl Grid {
 
     /// `starts` and `goals` are equally many.
     fn batch<'py>(&self, starts: &Any<'py>, goals: &Any, options: &Dict) -> Outcome<Floats<'py>> {
-        let grid = self.live.snapshot();
-        let pairs =
-            cells::many(starts, "starts", &grid)?.into_iter().zip(cells::many(goals, "goals", &grid)?);
+        let (pairs, grid) = (self.pairs(starts, goals)?, self.live.snapshot());
         let options = self.options(options, Ask::Batch, &grid)?;
-        run_batch(starts.py(), &grid, &options, |batch| batch.costs(&collected(pairs)?))
+        run_batch(starts.py(), &grid, &options, |batch| batch.costs(&pairs))
     }
 
     fn cost_matrix<'py>(&self, points: Areas, goals: Areas, options: &Dict<'py>) -> Outcome<Any<'py>> {
@@ -441,18 +494,14 @@ impl Grid {
         goals: Areas,
         options: &Dict,
     ) -> Outcome<Vec<Py<Route>>> {
-        let (grid, moment) = self.live.now();
+        let grid = self.live.snapshot();
         let (starts, goals) = (cells::areas(points, "points", &grid)?, cells::areas(goals, "goals", &grid)?);
-        let options = self.options(options, Ask::Batch, &grid)?;
-        let routes = interrupt::batch(py, options.limits.clone(), |limits| {
-            options.batch(&grid).limits(limits).routes_between(&starts, &goals)
-        })??;
-        let answer = |found: wallbreak::Route| {
-            let [starts, goals] =
-                [found.path().first(), found.path().last()].map(|end| end.copied().into_iter().collect());
-            Route { found, options: options.clone(), starts, goals, shape: grid.shape() }
-                .found_at(py, moment.clone())
-        };
-        routes.into_iter().map(answer).collect()
+        self.routes(py, options, |batch| batch.routes_between(&starts, &goals))
+    }
+
+    /// As `batch`.
+    fn batch_routes(&self, py: Python, starts: &Any, goals: &Any, options: &Dict) -> Outcome<Vec<Py<Route>>> {
+        let pairs = self.pairs(starts, goals)?;
+        self.routes(py, options, |batch| batch.routes(&pairs))
     }
 }

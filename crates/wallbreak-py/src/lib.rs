@@ -16,6 +16,7 @@ mod answers;
 
 mod corridor;
 mod field;
+mod frames;
 
 mod grid;
 
@@ -43,6 +44,7 @@ mod _core {
         build::Builder,
         corridor::Corridor,
         field::Field,
+        frames::{Flow, PendingRoute},
         grid::Grid,
         judge::judge,
         live::Moment,

@@ -90,7 +90,7 @@ impl Argument<'_, '_> {
         self.value.extract().ok().filter(|_| !self.is_bool()).ok_or_else(|| self.refuse("a number"))
     }
 
-    fn count(self) -> Outcome<u64> {
+    pub fn count(self) -> Outcome<u64> {
         match self.value.extract() {
             Ok(count) if !self.is_bool() => Ok(count),
             Err(_) if self.value.hasattr("__index__")? => {

@@ -56,7 +56,8 @@ impl Dispatcher {
                 Ok(Reply::new(self.grids.remove(&id).is_some() || self.live.remove(&id).is_some()))
             }
             "live" => {
-                let live = self.live.get_mut(&request.need("id")?).ok_or_else(|| Failure::new("it was freed"))?;
+                let live =
+                    self.live.get_mut(&request.need("id")?).ok_or_else(|| Failure::new("it was freed"))?;
                 let grid = request.take("grid")?.and_then(|id| self.grids.get(&id));
                 live.answer(&mut self.solver, grid, request, bytes)
             }

@@ -61,7 +61,8 @@ impl Dispatcher {
 
     /// Every case's answer, and the map and the question of the one that is to be shown.
     pub fn judge(&mut self, mut request: Values, input: &[u8]) -> Result<Reply, Failure> {
-        let (problem, shown): (Problem, Option<usize>) = (request.need::<String>("problem")?.parse()?, request.take("shown")?);
+        let (problem, shown): (Problem, Option<usize>) =
+            (request.need::<String>("problem")?.parse()?, request.take("shown")?);
         let (mut answers, mut chosen) = (Vec::new(), None);
         for case in problem.read(input) {
             let case = case?;

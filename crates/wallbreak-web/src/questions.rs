@@ -40,7 +40,8 @@ pub struct RouteAnswer {
 
 impl RouteAnswer {
     fn new(grid: &Grid, route: &Route) -> Self {
-        let tradeoff = route.tradeoff().iter().map(|point| json!({ "breaks": point.breaks, "cost": point.cost }));
+        let tradeoff =
+            route.tradeoff().iter().map(|point| json!({ "breaks": point.breaks, "cost": point.cost }));
         Self {
             status: route.status().name(),
             cost: route.cost(),
@@ -68,7 +69,8 @@ impl Asked {
 
     pub fn answer(&self, grid: &Grid, route: &Route) -> Result<RouteAnswer, Failure> {
         let Self { options, query, with_actions, starts } = self;
-        let replay = (*with_actions && !route.path().is_empty()).then(|| grid.replay(&options.rules, query, route.path()));
+        let replay = (*with_actions && !route.path().is_empty())
+            .then(|| grid.replay(&options.rules, query, route.path()));
         let steps = replay.transpose()?.into_iter().flat_map(|replay| replay.steps);
         Ok(RouteAnswer {
             actions: with_actions.then(|| steps.map(|step| step.action.name()).collect()),
@@ -87,20 +89,31 @@ pub fn route(solver: &mut Solver, grid: &Grid, mut request: Values) -> Result<Re
 pub fn batch(grid: &Grid, mut request: Values) -> Result<Reply, Failure> {
     let (starts, goals, mut given) =
         (request.cells("starts", "start")?, request.cells("goals", "goal")?, request.options()?);
-    let (pairs, with_paths) = (collected(starts.into_iter().zip(goals))?, given.take("paths")?.unwrap_or(false));
+    let (pairs, with_paths) =
+        (collected(starts.into_iter().zip(goals))?, given.take("paths")?.unwrap_or(false));
     let batch = given.into_options(Ask::Batch)?.batch(grid);
     if with_paths {
-        return Ok(Reply::new(collected(batch.routes(&pairs)?.iter().map(|route| RouteAnswer::new(grid, route)))?));
+        return Ok(Reply::new(collected(
+            batch.routes(&pairs)?.iter().map(|route| RouteAnswer::new(grid, route)),
+        )?));
     }
     Reply::new(true).with(batch.costs(&pairs)?.as_slice().iter().map(|cost| cost.to_le_bytes()))
 }
 
-pub fn connected(solver: &mut Solver, grid: &Grid, call: &str, mut request: Values) -> Result<Reply, Failure> {
+pub fn connected(
+    solver: &mut Solver,
+    grid: &Grid,
+    call: &str,
+    mut request: Values,
+) -> Result<Reply, Failure> {
     let (starts, goals) = (request.cells("starts", "start")?, request.cells("goals", "goal")?);
     let rules = &request.options()?.into_options(Ask::Prepare)?.rules;
     Ok(match (call, &starts[..], &goals[..]) {
         ("connected", &[start], &[goal]) => Reply::new(solver.connected(grid, rules, start, goal)?),
-        _ => Reply::new(named(grid, &solver.would_cut(grid, rules, &request.cells("cells", "cell")?, &starts, &goals)?)),
+        _ => Reply::new(named(
+            grid,
+            &solver.would_cut(grid, rules, &request.cells("cells", "cell")?, &starts, &goals)?,
+        )),
     })
 }
 

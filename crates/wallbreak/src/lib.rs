@@ -27,7 +27,7 @@
 //! | `all-searches` | yes | Those, and every other specialised search |
 //! | `serde` | no | Saving grids, rules and answers, with a format version |
 //!
-//! Every build answers every question at the same cost. One with no features takes a quarter of the time to compile,
+//! Every build answers every question at the same cost. One with no features takes half the time to compile,
 //! and searches at about the speed of a good textbook implementation.
 
 // The searches that are left out are the only users of some helpers.

@@ -1,12 +1,12 @@
 // Checks what JavaScript passes in, where JSON or a typed array would change it in silence.
 
 import { WallbreakError } from './error.js';
-import type { Layers, Voxels } from './types.js';
+import type { Layers } from './types.js';
 
 const LONGEST_QUOTE = 60;
 const CELL_LISTS = ['block', 'via', 'visit'] as const;
 
-function refusal(name: string, expected: string, value: unknown): WallbreakError {
+export function refusal(name: string, expected: string, value: unknown): WallbreakError {
   // JSON has no word for `undefined` or `NaN`.
   const text = value === undefined || typeof value === 'number' ? String(value) : JSON.stringify(value);
   const quote = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}...` : text;
@@ -15,6 +15,16 @@ function refusal(name: string, expected: string, value: unknown): WallbreakError
 
 function isIndex(value: unknown): boolean {
   return typeof value === 'number' && value >>> 0 === value;
+}
+
+const FLAG = '0, 1 or a boolean';
+
+function isFlag(value: unknown): boolean {
+  return typeof value === 'boolean' || value === 0 || value === 1;
+}
+
+export function product(sides: number[]): number {
+  return sides.reduce((product, side) => product * side, 1);
 }
 
 /** 2 on a flat map, and 3 in a volume. */
@@ -59,15 +69,15 @@ export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Ui
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-/** The values of layers of rows, one after another. Others are so already. */
+/** The values of rows, or of layers of rows, one after another. Others are so already. */
 function flatten(name: string, values: ArrayLike<unknown>, shape: number[]): ArrayLike<unknown> {
-  if (shape.length < 3 || typeof values[0] !== 'object') return values;
+  if (typeof values[0] !== 'object' || values[0] === null) return values;
   const all: unknown[] = [];
   const add = (part: unknown, place: string, axis: number) => {
     const { length } = Object(part) as { length?: number };
     if (length !== shape[axis]) throw refusal(`the length of ${place}`, String(shape[axis]), length);
     Array.from(part as ArrayLike<unknown>).forEach((item, at) => {
-      if (axis < 2) add(item, `${place}[${at}]`, axis + 1);
+      if (axis < shape.length - 1) add(item, `${place}[${at}]`, axis + 1);
       else all.push(item);
     });
   };
@@ -76,10 +86,7 @@ function flatten(name: string, values: ArrayLike<unknown>, shape: number[]): Arr
 }
 
 /** The costs, heights, direction costs and walls of a new grid. A layer that is left out has no bytes. */
-export function layerBytes(
-  shape: number[],
-  layers: Omit<Layers, keyof Voxels> & Omit<Voxels, 'link'>,
-): Uint8Array[] {
+export function layerBytes(shape: number[], layers: Layers): Uint8Array[] {
   for (const [axis, side] of shape.entries())
     if (!isIndex(side))
       throw refusal(['layers', 'rows', 'cols'][axis + 3 - shape.length], 'a whole number', side);
@@ -90,8 +97,7 @@ export function layerBytes(
   const known = shape.length === 2 ? 'cost, walls, elevation, direction_costs, hex, fence' : 'cost, walls';
   if (stranger !== undefined) throw refusal('a layer', `${known} or link`, stranger);
 
-  const count = (sides: number[]) => sides.reduce((product, side) => product * side, 1);
-  const cells = count(shape);
+  const cells = product(shape);
   const pack = (
     name: string,
     given: ArrayLike<unknown> | undefined,
@@ -101,13 +107,18 @@ export function layerBytes(
     depth = 1,
   ) => {
     if (given === undefined) return new Uint8Array();
-    const [values, each] = [flatten(name, given, shape), depth > 1 ? '4 or 8 times ' : ''];
+    const [values, each] = [
+      depth > 1 ? given : flatten(name, given, shape),
+      depth > 1 ? '4 or 8 times ' : '',
+    ];
     if (values.length !== cells * depth)
       throw refusal(`the length of ${name}`, `${each}${cells}, for all cells row after row`, values.length);
     const packed = new Packed(values.length);
     for (let at = 0; at < values.length; at++) {
       if (!fits(values[at])) {
-        const cell = shape.map((side, axis) => Math.floor(at / depth / count(shape.slice(axis + 1))) % side);
+        const cell = shape.map(
+          (side, axis) => Math.floor(at / depth / product(shape.slice(axis + 1))) % side,
+        );
         throw refusal(`${name} at cell ${cell.join()}`, expected, values[at]);
       }
       packed[at] = Number(values[at]);
@@ -120,12 +131,57 @@ export function layerBytes(
     pack('cost', cost, Float64Array, 'a number', isNumber),
     pack('elevation', elevation, Float64Array, 'a number', isNumber),
     pack('direction_costs', direction_costs, Float64Array, 'a number', isNumber, directions),
-    pack(
-      'walls',
-      walls,
-      Uint8Array,
-      '0, 1 or a boolean',
-      (value) => typeof value === 'boolean' || value === 0 || value === 1,
-    ),
+    pack('walls', walls, Uint8Array, FLAG, isFlag),
   ];
+}
+
+/** The size of nested arrays, going by their first items. */
+export function shapeOf(layers: object, axes: Axes): number[] {
+  const shape: number[] = [];
+  const { cost, walls, elevation } = layers as Layers;
+  for (let part: unknown = cost ?? walls ?? elevation; typeof part === 'object' && part !== null;) {
+    shape.push((part as ArrayLike<unknown>).length);
+    part = (part as ArrayLike<unknown>)[0];
+  }
+  if (shape.length === axes) return shape;
+  throw refusal(
+    'cost or walls',
+    `${axes === 2 ? 'rows' : 'layers of rows'} of values`,
+    cost ?? walls ?? layers,
+  );
+}
+
+/** The index of each cell of a box or a mask. */
+export function areaIndices(area: unknown, shape: number[]): Uint32Array {
+  if (typeof area !== 'object' || area === null) throw refusal('the area', 'a box or a mask', area);
+  if ('length' in area) {
+    const [mask, picked] = [flatten('the mask', area as ArrayLike<unknown>, shape), [] as number[]];
+    if (mask.length !== product(shape))
+      throw refusal('the length of the mask', String(product(shape)), mask.length);
+    for (let at = 0; at < mask.length; at++) {
+      if (!isFlag(mask[at])) throw refusal(`the mask at index ${at}`, FLAG, mask[at]);
+      if (mask[at]) picked.push(at);
+    }
+    return Uint32Array.from(picked);
+  }
+  return ['layer', 'row', 'col'].slice(-shape.length).reduce((outer, name, axis) => {
+    const [first, count] = [name, `${name}s`].map((key) => {
+      const value = (area as Record<string, unknown>)[key];
+      if (!isIndex(value)) throw refusal(key, 'a whole number from 0 up', value);
+      return value as number;
+    });
+    if (first + count > shape[axis])
+      throw refusal(`${name} + ${name}s`, `at most ${shape[axis]}`, first + count);
+    const index = (at: number) => outer[Math.floor(at / count)] * shape[axis] + first + (at % count);
+    return new Uint32Array(outer.length * count).map((_, at) => index(at));
+  }, Uint32Array.of(0));
+}
+
+/** Equally many starts and goals. */
+export function pairs(from: unknown, to: unknown, axes: Axes): Record<'starts' | 'goals', number[][]> {
+  const [starts, goals] = [cellList('starts', from, axes), cellList('goals', to, axes)];
+  if (starts.length === goals.length) return { starts, goals };
+  if (starts.length === 1) return { starts: goals.map(() => starts[0]), goals };
+  if (goals.length === 1) return { starts, goals: starts.map(() => goals[0]) };
+  throw new WallbreakError(`starts has ${starts.length} cells, but goals has ${goals.length}`);
 }

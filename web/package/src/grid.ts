@@ -1,20 +1,49 @@
-import { checkCell, toBytes } from './arguments.js';
+import { checkCell, shapeOf, toBytes } from './arguments.js';
+import { loadFormats } from './module.js';
 import { create, read, Space, type Handle } from './space.js';
-import type { Cell, Fence, Hex, Layers, ReadOptions } from './types.js';
+import { wallsOf } from './tiles.js';
+import type { Cell, Fence, Hex, NestedLayers, ReadOptions, TileLayer } from './types.js';
 
 /** A map of floor, walls, solid cells and special floor, held inside the engine. */
 export class Grid extends Space<Cell> {
   /** Floor of cost 1, but for what the layers say. They are neither changed nor kept. */
-  constructor(rows: number, cols: number, layers?: Layers);
+  constructor(rows: number, cols: number, layers?: NestedLayers);
   /** @internal */
   constructor(rows: number, cols: number, layers: undefined, handle: Handle);
-  constructor(rows: number, cols: number, layers: Layers = {}, handle = create<Cell>([rows, cols], layers)) {
+  constructor(
+    rows: number,
+    cols: number,
+    layers: NestedLayers = {},
+    handle = create<Cell>([rows, cols], layers),
+  ) {
     super(handle, 2);
   }
 
   /** @internal */
   static adopt(handle: Handle): Grid {
     return new Grid(handle.rows, handle.cols, undefined, handle);
+  }
+
+  /** As the constructor, with the size of arrays of rows, as in `{ walls: [[0, 1], [0, 0]] }`. */
+  static fromArrays(layers: NestedLayers): Grid {
+    const [rows, cols] = shapeOf(layers, 2);
+    return new Grid(rows, cols, layers);
+  }
+
+  /** Walls where a layer has one of the `blocking` tiles, and floor elsewhere. `layers` may add costs and more. */
+  static fromTiles(
+    layer: TileLayer,
+    blocking: Iterable<number>,
+    layers: Omit<NestedLayers, 'walls'> = {},
+  ): Grid {
+    const walls = wallsOf(layer, blocking);
+    return new Grid(walls.length, walls.at(0)?.length ?? 0, { ...layers, walls });
+  }
+
+  /** As `fromBytes` or `fromText`, after fetching the file formats if they are not loaded yet. */
+  static async load(content: string | Uint8Array, options?: ReadOptions): Promise<Grid> {
+    await loadFormats();
+    return Grid.fromBytes(toBytes(content), options);
   }
 
   /** Reads a text map: `.` is floor, `#` wall, `*` solid and a digit a cost; `S`, `E` and `T` are marks. */

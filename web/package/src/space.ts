@@ -1,28 +1,38 @@
 import {
+  areaIndices,
+  bytesOf,
   cellList,
   checkCell,
   checkCost,
   layerBytes,
+  pairs,
+  product,
   searchOptions,
   toBytes,
   type Axes,
 } from './arguments.js';
-import { call } from './module.js';
+import { Flow, PendingRoute, toRoute, type Sent } from './live.js';
+import { anyEngine, Held, wholeEngine } from './module.js';
 import type {
   Action,
+  BatchOptions,
+  Box,
   Cell,
   Cells,
   ConnectOptions,
   Field,
   FieldOptions,
+  FlowOptions,
   Layers,
   Link,
+  NestedLayers,
   ReadOptions,
   Route,
   RouteOptions,
   Rules,
   Terrain,
   Tree,
+  Values,
   Voxel,
   Voxels,
 } from './types.js';
@@ -37,16 +47,11 @@ export interface Handle<C extends Cell | Voxel = Cell> extends Partial<
   cols: number;
 }
 
-/** JSON has `null` for an infinite number. */
-type Sent<T, Key extends keyof T> = Omit<T, Key> & Record<Key, number | null>;
-
 /** @internal Whether a reader's errors and notes name the command's flags, in place of the package's options. */
 export const wording = { names_flags: false };
 
-const forgotten = new FinalizationRegistry<number>((id) => call({ call: 'free', id }));
-
 /** @internal */
-export function create<C extends Cell | Voxel>(shape: number[], given: Layers | Voxels): Handle<C> {
+export function create<C extends Cell | Voxel>(shape: number[], given: NestedLayers | Voxels): Handle<C> {
   const { hex, fence, link, ...values } = given as Layers;
   const parts = layerBytes(shape, values);
   const [cost_bytes, elevation_bytes, direction_bytes] = parts.map((part) => part.length);
@@ -58,7 +63,8 @@ export function create<C extends Cell | Voxel>(shape: number[], given: Layers | 
     elevation_bytes,
     direction_bytes,
   };
-  return call({ call: 'from_layers', ...sizes, wiring: { hex, fence, link } }, ...parts).json as Handle<C>;
+  return anyEngine().call({ call: 'from_layers', ...sizes, wiring: { hex, fence, link } }, ...parts)
+    .json as Handle<C>;
 }
 
 /** @internal */
@@ -70,13 +76,16 @@ export function read<C extends Cell | Voxel>(
   const files = Object.entries(companions).map(([name, content]) => [name, toBytes(content)] as const);
   const lengths = files.map(([name, content]) => [name, content.length]);
   const parts = [...files.map(([, content]) => content), toBytes(bytes)];
-  const { json } = call({ call: 'read', options, volume, companions: lengths, ...wording }, ...parts);
+  const { json } = wholeEngine().call(
+    { call: 'read', options, volume, companions: lengths, ...wording },
+    ...parts,
+  );
   const { grid, ...marks } = json as { grid: Handle<C> };
   return { ...grid, ...marks };
 }
 
 /** What a `Grid` and a `Volume` share. */
-export abstract class Space<C extends Cell | Voxel> {
+export abstract class Space<C extends Cell | Voxel> extends Held {
   readonly rows: number;
   readonly cols: number;
   /** The cells that the map's text or file marks as starts. */
@@ -85,16 +94,16 @@ export abstract class Space<C extends Cell | Voxel> {
   readonly terminals: readonly C[];
   /** What one should know of how the text or file was read. */
   readonly notes: readonly string[];
-  readonly #id: number;
   readonly #axes: Axes;
-  readonly #cells: number;
+  readonly #shape: number[];
 
   /** @internal */
   constructor(handle: Handle<C>, axes: Axes) {
     const { id, layers, rows, cols, starts = [], goals = [], terminals = [], notes = [] } = handle;
-    [this.#id, this.#axes, this.#cells, this.rows, this.cols] = [id, axes, layers * rows * cols, rows, cols];
+    // Whichever made it is still the quickest, as nothing is loaded in between.
+    super(anyEngine(), id);
+    [this.#axes, this.#shape, this.rows, this.cols] = [axes, [layers, rows, cols].slice(-axes), rows, cols];
     [this.starts, this.goals, this.terminals, this.notes] = [starts, goals, terminals, notes];
-    forgotten.register(this, id, this);
   }
 
   /** What a cell holds, unless it is off the map. */
@@ -107,6 +116,11 @@ export abstract class Space<C extends Cell | Voxel> {
   /** Changes a cell or several, in a time that does not grow with the map. A bad edit changes nothing. */
   set(cells: Cells<C>, terrain: Terrain): void {
     this.call('set', { cells: cellList('cells', cells, this.#axes), terrain });
+  }
+
+  /** Changes a rectangle, or the cells where a mask of the map's shape is true or 1. A bad edit changes nothing. */
+  fill(area: Box<C> | Values<boolean | number, C>, terrain: Terrain): void {
+    this.call('fill', { terrain }, bytesOf(areaIndices(area, this.#shape)));
   }
 
   /** Portals do not count. */
@@ -135,8 +149,42 @@ export abstract class Space<C extends Cell | Voxel> {
   ): Route<C> & { actions: Action[] };
   route(start: Cells<C>, goal: Cells<C>, options?: RouteOptions<C>): Route<C>;
   route(start: Cells<C>, goal: Cells<C>, options: RouteOptions<C> = {}): Route<C> {
-    const route = this.call('route', this.#question(start, goal, options)).json as Sent<Route<C>, 'cost'>;
-    return { ...route, cost: route.cost ?? Infinity };
+    return toRoute(this.call('route', this.#question(start, goal, options)).json);
+  }
+
+  /** Sets up the search of `route`, to be spread over frames. It answers for the map as it is now. */
+  beginRoute(start: Cells<C>, goal: Cells<C>, options: RouteOptions<C> = {}): PendingRoute<C> {
+    return new PendingRoute(
+      this,
+      this.call('begin_route', this.#question(start, goal, options)).json as number,
+    );
+  }
+
+  /** The cost from each start to its goal, or with `paths` the route. A single start or goal serves all. */
+  batch(starts: Cells<C>, goals: Cells<C>, options: BatchOptions<C> & { paths: true }): Route<C>[];
+  batch(starts: Cells<C>, goals: Cells<C>, options?: BatchOptions<C> & { paths?: false }): Float64Array;
+  batch(starts: Cells<C>, goals: Cells<C>, options: BatchOptions<C> = {}): Route<C>[] | Float64Array {
+    const { json, bytes } = this.call('batch', { ...pairs(starts, goals, this.#axes), options });
+    return options.paths ? (json as unknown[]).map(toRoute<C>) : new Float64Array(bytes);
+  }
+
+  /** Whether there is a route from one cell to another. After the first call it takes about constant time. */
+  connected(start: C, goal: C, rules: Rules<C> = {}): boolean {
+    const [starts, goals] = [[checkCell('start', start, this.#axes)], [checkCell('goal', goal, this.#axes)]];
+    return this.call('connected', { starts, goals, options: rules }).json as boolean;
+  }
+
+  /** Those of the `starts` that would lose their last route to a goal if `cells` were solid. It edits nothing. */
+  wouldCut(cells: Cells<C>, starts: Cells<C>, goals: Cells<C>, rules: Rules<C> = {}): C[] {
+    const question = { ...this.#question(starts, goals, rules), cells: cellList('cells', cells, this.#axes) };
+    return this.call('would_cut', question).json as C[];
+  }
+
+  /** Finds a field toward goals that is repaired after edits: what a crowd on a changing map needs. */
+  flow(goals: Cells<C>, options: FlowOptions<C> = {}): Flow<C> {
+    const list = cellList('goals', goals, this.#axes);
+    const { json } = this.call('flow', { goals: list, options: searchOptions(options, this.#axes) });
+    return new Flow(this, json as number, this.#axes, list);
   }
 
   /** Says why `route` finds nothing with these arguments, if that is so. */
@@ -157,7 +205,7 @@ export abstract class Space<C extends Cell | Voxel> {
       options: searchOptions(options, this.#axes),
     };
     const { json, bytes } = this.call('field', question);
-    const costs = new Float64Array(bytes, 0, this.#cells);
+    const costs = new Float64Array(bytes, 0, product(this.#shape));
     const field = { ...(json as Omit<Field<C>, 'costs'>), costs };
     return options.directions ? { ...field, directions: new Int8Array(bytes, costs.byteLength) } : field;
   }
@@ -175,17 +223,6 @@ export abstract class Space<C extends Cell | Voxel> {
   /** Works out ahead what makes many routes under these rules faster, until an edit. */
   prepare(rules: Rules<C> = {}): void {
     this.call('prepare', { options: rules });
-  }
-
-  /** Gives the grid's memory back now, and not when it is collected. It cannot be used afterwards. */
-  free(): void {
-    forgotten.unregister(this);
-    this.call('free');
-  }
-
-  /** @internal */
-  call(name: string, request?: object) {
-    return call({ call: name, id: this.#id, ...request });
   }
 
   #question(start: Cells<C>, goal: Cells<C>, options: RouteOptions<C>): object {

@@ -1,4 +1,4 @@
-// The members of the options' interfaces, but for a field's, `actions`, `name` and `companions`, are generated
+// The members of the options' interfaces, but for a field's, `actions`, `paths`, `name` and `companions`, are generated
 // from the table of options.
 
 /** A place on a map, counted from 0 with row 0 on top. */
@@ -40,6 +40,24 @@ export type Link<C = Cell> = readonly [from: C, to: C, cost?: number];
 /** What a route does in one tick. */
 export type Action = 'move' | 'ride' | 'break' | 'wait' | 'link';
 
+/** A value for each cell: row after row in a plain or a typed array, or as rows, or as a volume's layers of rows. */
+export type Values<T, C = Cell> =
+  ArrayLike<T> | (C extends Voxel ? readonly (readonly ArrayLike<T>[])[] : readonly ArrayLike<T>[]);
+
+/** A rectangle by its top left cell and its size, or the like in a volume. */
+export type Box<C = Cell> = Readonly<
+  Record<'row' | 'col' | 'rows' | 'cols' | (C extends Voxel ? 'layer' | 'layers' : never), number>
+>;
+
+type TileRows = readonly ArrayLike<number | { readonly index: number } | null>[];
+
+/** A tile layer of a Tiled map in JSON; Phaser's `TilemapLayer` or `LayerData`; or rows of tile numbers. */
+export type TileLayer =
+  | { readonly width: number; readonly height: number; readonly data: ArrayLike<number> | string }
+  | { readonly data: TileRows }
+  | { readonly layer: { readonly data: TileRows } }
+  | TileRows;
+
 /** A value for each cell of a new grid, row after row, in a plain or a typed array; and what lies between. */
 export interface Layers extends Pick<ReadOptions, 'hex' | 'fence' | 'link'> {
   /** The cost of entering each cell, from 0 up; 1 by default. 0 is free, and `Infinity` is solid. */
@@ -55,13 +73,17 @@ export interface Layers extends Pick<ReadOptions, 'hex' | 'fence' | 'link'> {
   direction_costs?: ArrayLike<number>;
 }
 
-/** A value for each voxel: layer after layer in a plain or a typed array, or as layers of rows. */
-export type VoxelValues<T> = ArrayLike<T> | readonly (readonly ArrayLike<T>[])[];
+/** As `Layers`, where an array may also be one of rows. */
+export interface NestedLayers extends Omit<Layers, 'cost' | 'walls' | 'elevation'> {
+  cost?: Values<number>;
+  walls?: Values<boolean | number>;
+  elevation?: Values<number>;
+}
 
 /** What a new volume holds. Each is as in `Layers`. */
 export interface Voxels extends Pick<ReadOptions<Voxel>, 'link'> {
-  cost?: VoxelValues<number>;
-  walls?: VoxelValues<boolean | number>;
+  cost?: Values<number, Voxel>;
+  walls?: Values<boolean | number, Voxel>;
 }
 
 /** A function of walking time, or rows that are joined by straight lines. A slope outside them is forbidden. */
@@ -176,6 +198,20 @@ export interface FieldOptions<C = Cell> extends SearchOptions<C> {
   toward?: boolean;
   /** Under `toward`, also finds each next step. It is refused with a budget, a pattern or a turn cost. */
   directions?: boolean;
+}
+
+export type FlowOptions<C = Cell> = Omit<SearchOptions<C>, 'heading' | 'run'>;
+
+export interface BatchOptions<C = Cell> extends Rules<C> {
+  /** Gives the routes, and not only their costs. */
+  paths?: boolean;
+  /**
+   * Whether to work out first what makes many routes faster. `auto` does if the batch will repay it. By
+   * default, auto.
+   */
+  prepare?: 'auto' | 'always' | 'never';
+  /** Give inf for any route that costs more than this. */
+  max_cost?: number;
 }
 
 export interface ConnectOptions<C = Cell> {

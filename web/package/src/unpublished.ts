@@ -2,7 +2,7 @@
 
 import { bytesOf, searchOptions, toBytes } from './arguments.js';
 import { Grid } from './grid.js';
-import { call } from './module.js';
+import { wholeEngine } from './module.js';
 import { wording, type Handle } from './space.js';
 import type { Action, Cell, Fence, Hex, Link, Problem, RouteOptions, Terrain } from './types.js';
 
@@ -44,7 +44,9 @@ export interface Case {
 }
 
 export function fromPalette({ rows, cols, palette, cells }: PaletteMap): Grid {
-  return Grid.adopt(call({ call: 'from_palette', rows, cols, palette }, bytesOf(cells)).json as Handle);
+  return Grid.adopt(
+    wholeEngine().call({ call: 'from_palette', rows, cols, palette }, bytesOf(cells)).json as Handle,
+  );
 }
 
 export function toPalette(grid: Grid): PaletteMap {
@@ -84,7 +86,7 @@ export function judgeAndShow(
   input: string | Uint8Array,
   shown: number,
 ): { answers: number[]; shown?: Case } {
-  const { json } = call({ call: 'judge', problem: String(problem), shown }, toBytes(input));
+  const { json } = wholeEngine().call({ call: 'judge', problem: String(problem), shown }, toBytes(input));
   const reply = json as {
     answers: number[];
     shown: (Omit<Case, 'grid'> & { grid: Handle; marks: Partial<Marks> }) | null;

@@ -1,4 +1,5 @@
-import { toBytes } from './arguments.js';
+import { shapeOf, toBytes } from './arguments.js';
+import { loadFormats } from './module.js';
 import { create, read, Space, type Handle } from './space.js';
 import type { ReadOptions, Voxel, Voxels } from './types.js';
 
@@ -19,6 +20,18 @@ export class Volume extends Space<Voxel> {
   ) {
     super(handle, 3);
     this.layers = layers;
+  }
+
+  /** As the constructor, with the size of arrays of layers of rows. */
+  static fromArrays(voxels: Voxels): Volume {
+    const [layers, rows, cols] = shapeOf(voxels, 3);
+    return new Volume(layers, rows, cols, voxels);
+  }
+
+  /** As `fromBytes` or `fromText`, after fetching the file formats if they are not loaded yet. */
+  static async load(content: string | Uint8Array, options?: ReadOptions<Voxel>): Promise<Volume> {
+    await loadFormats();
+    return Volume.fromBytes(toBytes(content), options);
   }
 
   /** Reads a text map in which blank lines part the layers. */

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use wallbreak::{Diagonal, Rules, Shape};
+use wallbreak::{Diagonal, Route, Rules, Shape};
 use wallbreak_formats::option_table::Options;
 use wallbreak_formats::{Length, Map, Queries, read_queries};
 
@@ -29,6 +29,10 @@ pub struct Args {
     #[arg(long, help_heading = BATCH)]
     check: bool,
 
+    /// Add a column with each route's cells, parted by spaces
+    #[arg(long, help_heading = BATCH)]
+    paths: bool,
+
     #[command(flatten)]
     batch: BatchArgs,
 }
@@ -48,16 +52,31 @@ impl Args {
         defaults.rules = Rules::new().diagonal(diagonal);
         let options = self.batch.flags.on_over(map, defaults)?;
         self.batch.flags.note_lengths(map, &options, true);
-        let costs = BatchArgs::run((map.grid(), &options), global, pairs.len(), |batch| batch.costs(pairs))?
-            .into_vec();
+        let (costs, routes) = BatchArgs::run((map.grid(), &options), global, pairs.len(), |batch| {
+            if !self.paths {
+                return Ok((batch.costs(pairs)?.into_vec(), Vec::new()));
+            }
+            batch.routes(pairs).map(|routes| (routes.iter().map(Route::cost).collect(), routes))
+        })?;
         options.notes_on_starts(map.grid(), pairs.iter().map(|pair| pair.0))?.iter().for_each(output::note);
         let shape = map.grid().shape();
         output::print(|out| {
             let [from, to] = if shape.is_volume { ["from_layer,", "to_layer,"] } else { [""; 2] };
-            writeln!(out, "{from}from_row,from_col,{to}to_row,to_col,cost")?;
-            pairs.iter().zip(&costs).try_for_each(|(&(start, goal), &cost)| {
-                writeln!(out, "{},{},{}", shape.name(start), shape.name(goal), Cost(cost))
-            })
+            writeln!(
+                out,
+                "{from}from_row,from_col,{to}to_row,to_col,cost{}",
+                if self.paths { ",path" } else { "" }
+            )?;
+            for (at, (&(start, goal), &cost)) in pairs.iter().zip(&costs).enumerate() {
+                write!(out, "{},{},{}", shape.name(start), shape.name(goal), Cost(cost))?;
+                if let Some(route) = routes.get(at) {
+                    let cells: Vec<_> =
+                        route.path().iter().map(|&cell| shape.name(cell).to_string()).collect();
+                    write!(out, ",\"{}\"", cells.join(" "))?;
+                }
+                writeln!(out)?;
+            }
+            Ok(())
         })?;
         Ok(lengths
             .filter(|_| self.check)

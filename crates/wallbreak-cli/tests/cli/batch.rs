@@ -21,6 +21,12 @@ fn costs_keep_their_order_and_blocked_ends_are_infinite() {
     );
     assert!(with_list(".4#.", list, "batch map list --breaks 1").answer().ends_with("0,0,0,3,6\n"));
     assert!(with_list(".4#.", list, "batch map list --max-cost 3").answer().contains("0,0,0,1,inf\n"));
+    let with_paths = with_list(".4#.", list, "batch map list --paths").answer().replace('"', "'");
+    assert!(
+        with_paths.ends_with(
+            "cost,path\n0,1,0,0,1,'0,1 0,0'\n0,0,0,1,4,'0,0 0,1'\n0,2,0,0,inf,''\n0,0,0,3,inf,''\n"
+        )
+    );
 }
 
 #[test]

@@ -48,6 +48,7 @@ const PYTHON_DOCS: &[Place] = &[
 ];
 const TYPESCRIPT: &[Place] = &[
     ("interface Rules<C = Cell> {\n", "}", RULES, typescript),
+    ("  paths?: boolean;\n", "}", &[BATCH], typescript),
     ("interface SearchOptions<C> extends Rules<C> {\n", "}", &[DEPARTURE], typescript),
     ("  actions?: boolean;\n", "}", &[ENDS, STOPS, TRADEOFF, LINE], typescript),
     ("interface ConnectOptions<C = Cell> {\n", "}", &[TREE, NETWORK, READING], typescript),
@@ -176,6 +177,8 @@ fn each_field_of_the_rules_has_a_row_of_its_name() {
     assert!(unset.contains("breaks"));
     // `cell_size` sets it, when it has three numbers.
     assert!(unset.remove("cell_depth"));
+    // It is there only under the engine's `serde` feature.
+    unset.remove("version");
     // That one stands for several others.
     for row in rows(Ask::Route, Python).filter(|row| row.name != "gis") {
         let options = &mut Options::default();

@@ -102,7 +102,7 @@ pub(crate) struct Topology<'a>(pub(super) &'a Board<'a>);
 
 impl<'a> Topology<'a> {
     /// The filters of a plain map, which treat a move and its reverse alike.
-    #[inline(always)]
+    #[cfg_attr(feature = "all-searches", inline(always))]
     fn filters(self, cell: Cell) -> [(u8, Refusal); 3] {
         let (board, layers, open) = (self.0, self.0.layers(), self.unblocked_around(cell));
         let floor = BY_DIRECTION[(layers.floor.around(cell) & open) as usize % 512];
@@ -262,7 +262,7 @@ impl<'a> Topology<'a> {
     }
 
     /// A bit for each of [`Way::ALL`] in which a search may go on from a cell: against the moves, if it is `backward`.
-    #[inline(always)]
+    #[cfg_attr(feature = "all-searches", inline(always))]
     pub fn onward(self, cell: Cell, backward: bool) -> u64 {
         if self.0.features.has(Feature::Volume) {
             return self.voxel_onward(cell, backward);
@@ -272,7 +272,7 @@ impl<'a> Topology<'a> {
     }
 
     /// A move that has no [refusal](Self::refusal), or why its factor forbids it.
-    #[inline(always)]
+    #[cfg_attr(feature = "all-searches", inline(always))]
     pub fn price(self, from: Cell, way: Way) -> Result<Move, &'static str> {
         if self.0.features.among(Features::TERRAIN) != Features::NONE {
             return self.price_on_terrain(from, way);

@@ -222,7 +222,8 @@ impl DistanceMap {
     #[inline(always)]
     fn open_run<T: Cost>(&self, first: Cell) -> (&[T], usize) {
         let Blocks { is_open, across, stride, .. } = &self.blocks;
-        let blocks = is_open.iter().skip(self.blocks.of(first)).take(across.saturating_sub(first.col / BLOCK));
+        let blocks =
+            is_open.iter().skip(self.blocks.of(first)).take(across.saturating_sub(first.col / BLOCK));
         let costs = self.costs().get(first.row * stride + first.col..).unwrap_or_default();
         (costs, BLOCK * blocks.take_while(|&&is_open| is_open).count())
     }

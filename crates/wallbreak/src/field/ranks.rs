@@ -97,10 +97,18 @@ impl Ranks<'_> {
 
     /// Works out the level moves, which it has none of yet, by a breadth-first search of the ground where costs do not
     /// fall. That lies among `cells`, and it hands over the steps of the rest of those. `roots` are in order.
-    pub fn find_level_moves(&self, cells: impl Iterator<Item = Cell>, roots: &[Cell], mut found: impl FnMut(Cell, Step)) -> Result<Vec<u32>, Error> {
+    pub fn find_level_moves(
+        &self,
+        cells: impl Iterator<Item = Cell>,
+        roots: &[Cell],
+        mut found: impl FnMut(Cell, Step),
+    ) -> Result<Vec<u32>, Error> {
         const UNKNOWN: u32 = u32::MAX - 1;
-        let (topology, layers, hubs, mut level) = (self.board.topology(), self.board.layers(), self.hubs()?, Vec::new());
-        for cell in cells.filter(|&cell| self.values.get(cell).is_finite() && roots.binary_search(&cell).is_err()) {
+        let (topology, layers, hubs, mut level) =
+            (self.board.topology(), self.board.layers(), self.hubs()?, Vec::new());
+        for cell in
+            cells.filter(|&cell| self.values.get(cell).is_finite() && roots.binary_search(&cell).is_err())
+        {
             match self.step(cell, |hub| hubs[hub]) {
                 Some(step) => found(cell, step),
                 None => push(&mut level, layers.index(cell) as u32)?,

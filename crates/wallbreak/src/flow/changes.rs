@@ -44,8 +44,11 @@ impl Words {
     pub fn compare(&mut self, before: &mut Vec<(Cell, f64)>, old: &Field, new: &Field) -> Result<(), Error> {
         keep_first(before);
         let (cols, mut before) = (new.grid.cols(), &before[..]);
-        let is_alike = old.values.width() == new.values.width() && old.hidden_walls.is_none() && new.hidden_walls.is_none();
-        let (mut differs, len): (Vec<bool>, _) = (zeroed(cols.next_multiple_of(64))?, if is_alike { 0 } else { cols });
+        let is_alike = old.values.width() == new.values.width()
+            && old.hidden_walls.is_none()
+            && new.hidden_walls.is_none();
+        let (mut differs, len): (Vec<bool>, _) =
+            (zeroed(cols.next_multiple_of(64))?, if is_alike { 0 } else { cols });
         let [mut old_costs, mut new_costs]: [Vec<f64>; 2] = [zeroed(len)?, zeroed(len)?];
         for row in 0..new.grid.rows() {
             if !is_alike {

@@ -27,7 +27,7 @@ impl StandIns {
     #[inline]
     pub fn next(
         &mut self,
-        job: &RouteJob,
+        job: RouteJob,
         query: &Query,
         last: &mut Route,
         work: &mut Workspace,
@@ -35,7 +35,7 @@ impl StandIns {
         if last.status != Status::Unreachable || !query.closest || query.ends_on_stop() {
             return Ok(None);
         }
-        match self.cells(job, work) {
+        match self.cells(&job, work) {
             Ok(goals) if goals.is_empty() => Ok(None),
             Ok(goals) => {
                 Goals::new(job.board, &Query { goals, ..Query::many([], []) }, &mut work.meter).map(Some)

@@ -33,7 +33,7 @@ pub(crate) fn solve_on(board: &Board, query: &Query, work: &mut Workspace) -> Re
     let job = || RouteJob::new(board, starts, goals, !query.cost_only, &ASK);
     let mut route = answer(board, query, search(&job(), work))?;
     let mut stand_ins = StandIns::default();
-    while let Some(goals) = &stand_ins.next(&job(), query, &mut route, work)? {
+    while let Some(goals) = &stand_ins.next(job(), query, &mut route, work)? {
         route = partly(answer(board, query, search(&RouteJob { goals, ..job() }, work))?);
     }
     smoothed(board, query, route, work)
@@ -51,8 +51,7 @@ pub(crate) async fn solve_in_slices(
     let is_hopeless = is_hopeless(&job());
     let found = if is_hopeless { Ok(None) } else { general::in_slices(job(), work, allowance).await };
     let (mut route, mut stand_ins) = (answer(board, query, (name, found))?, StandIns::default());
-    loop {
-        let Some(goals) = &stand_ins.next(&job(), query, &mut route, work)? else { break };
+    while let Some(goals) = &stand_ins.next(job(), query, &mut route, work)? {
         let found = general::in_slices(RouteJob { goals, ..job() }, work, allowance).await;
         route = partly(answer(board, query, (name, found))?);
     }
@@ -137,8 +136,7 @@ fn by<'a>(list: impl IntoIterator<Item = &'a RouteSearch>, job: &RouteJob, work:
 /// The route by one of the specialised searches that `admits` lets through, given what each supports.
 fn by_kernel(job: &RouteJob, admits: &dyn Fn(Features) -> bool, work: &mut Workspace) -> Attempt {
     let (board, admitted) = (job.board, |search: &&FieldSearch| admits(search.supports));
-    let (fields, words) =
-        (FIELDS.iter().filter(admitted), WHOLE_FIELDS.iter().filter(admitted));
+    let (fields, words) = (FIELDS.iter().filter(admitted), WHOLE_FIELDS.iter().filter(admitted));
     by(ROUTES.iter().filter(|search| admits(search.supports)), job, work)
         .or_else(|| {
             let whole = (!board.is_exact()).then(|| Repriced::whole(board, job.span()))??;

@@ -46,7 +46,18 @@ stored_as!(Route, SavedRoute);
 impl SavedRoute {
     fn of(route: &Route) -> Result<Self, Error> {
         let Route { status, cost, breaks, path, broken, tradeoff, waypoints, length, search } = route.clone();
-        Ok(Self { version: Version, status, cost, breaks, path, broken, tradeoff, waypoints, length, search: search.into() })
+        Ok(Self {
+            version: Version,
+            status,
+            cost,
+            breaks,
+            path,
+            broken,
+            tradeoff,
+            waypoints,
+            length,
+            search: search.into(),
+        })
     }
 
     fn restore(self) -> Result<Route, Error> {
@@ -128,13 +139,28 @@ impl SavedField {
     fn of(field: &Field) -> Result<Self, Error> {
         let FieldQuery { sources, start_costs, toward, departure, .. } = field.query.try_clone()?;
         let (grid, rules, given) = (field.grid.clone(), field.rules.clone(), copied(&field.given)?);
-        Ok(Self { version: Version, status: field.status, costs: field.to_vec(), grid, rules, sources, start_costs, given, toward, departure })
+        Ok(Self {
+            version: Version,
+            status: field.status,
+            costs: field.to_vec(),
+            grid,
+            rules,
+            sources,
+            start_costs,
+            given,
+            toward,
+            departure,
+        })
     }
 
     fn restore(self) -> Result<Field, Error> {
         let Self { status, grid, rules, sources, start_costs, given, toward, departure, .. } = self;
         if !given.is_empty() && given.len() != sources.len() {
-            return Err(Error::WrongLength { what: "given".into(), expected: sources.len(), found: given.len() });
+            return Err(Error::WrongLength {
+                what: "given".into(),
+                expected: sources.len(),
+                found: given.len(),
+            });
         }
         let query = FieldQuery { sources, start_costs, toward, departure, ..FieldQuery::new([]) };
         let limits = Limits::new().cancel_when(move || status != Status::Found);
@@ -162,16 +188,34 @@ stored_as!(Corridor, SavedCorridor);
 impl SavedCorridor {
     fn of(corridor: &Corridor) -> Result<Self, Error> {
         let &Corridor { status, best, hex, search, .. } = corridor;
-        Ok(Self { version: Version, status, best, costs: corridor.to_vec(), grid: corridor.grid.clone(), hex, search: search.into() })
+        Ok(Self {
+            version: Version,
+            status,
+            best,
+            costs: corridor.to_vec(),
+            grid: corridor.grid.clone(),
+            hex,
+            search: search.into(),
+        })
     }
 
     fn restore(self) -> Result<Corridor, Error> {
-        let (Self { status, best, costs, grid, hex, search, .. }, mut values) = (self, DistanceMap::default());
+        let (Self { status, best, costs, grid, hex, search, .. }, mut values) =
+            (self, DistanceMap::default());
         let own = values.reset_whole::<f64>(grid.layers(), &mut Meter::default())?;
         if own.len() != costs.len() {
             return Err(Error::WrongLength { what: "costs".into(), expected: own.len(), found: costs.len() });
         }
         own.copy_from_slice(&costs);
-        Ok(Corridor { grid, hex, status, search: known(&search), simd: InstructionSet::best(), best, most: f64::INFINITY, values })
+        Ok(Corridor {
+            grid,
+            hex,
+            status,
+            search: known(&search),
+            simd: InstructionSet::best(),
+            best,
+            most: f64::INFINITY,
+            values,
+        })
     }
 }

@@ -70,7 +70,11 @@ impl Serialize for Float {
 
 impl<'de> Deserialize<'de> for Float {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        if deserializer.is_human_readable() { deserializer.deserialize_any(Self(0.0)) } else { f64::deserialize(deserializer).map(Self) }
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(Self(0.0))
+        } else {
+            f64::deserialize(deserializer).map(Self)
+        }
     }
 }
 

@@ -62,7 +62,9 @@ impl SavedGrid {
             special,
             fences: collected(grid.fences())?,
             links: collected(grid.links())?,
-            elevation: collected(cells(grid.has_elevation()).map(|cell| grid.height(cell).unwrap_or(f64::NAN)))?,
+            elevation: collected(
+                cells(grid.has_elevation()).map(|cell| grid.height(cell).unwrap_or(f64::NAN)),
+            )?,
             direction_costs: collected(cells(grid.has_direction_costs()).flat_map(factors))?,
         })
     }
@@ -72,10 +74,15 @@ impl SavedGrid {
         let hard = if hardness.is_empty() { costs.len() } else { hardness.len() };
         for (what, found) in [("costs", costs.len()), ("hardness", hard)] {
             if rows.checked_mul(*cols) != Some(found) {
-                return Err(Error::WrongLength { what: what.into(), expected: rows.saturating_mul(*cols), found });
+                return Err(Error::WrongLength {
+                    what: what.into(),
+                    expected: rows.saturating_mul(*cols),
+                    found,
+                });
             }
         }
-        let terrain = |at: usize| Terrain::from_numbers(costs[at], hardness.get(at).map_or(0, |&hardness| hardness));
+        let terrain =
+            |at: usize| Terrain::from_numbers(costs[at], hardness.get(at).map_or(0, |&hardness| hardness));
         let mut grid = Grid::from_fn(*rows, *cols, |cell| terrain(cell.row * cols + cell.col))?;
         self.special.iter().try_for_each(|(meaning, cells)| grid.fill(cells, &meaning.parse()?))?;
         self.layers.map_or(Ok(()), |layers| grid.stack(layers))?;

@@ -28,7 +28,9 @@ impl TryFrom<u32> for Version {
     fn try_from(version: u32) -> Result<Self, String> {
         match version {
             1..=LATEST => Ok(Self),
-            _ => Err(format!("it has the format version {version}, but this release of wallbreak reads up to {LATEST}")),
+            _ => Err(format!(
+                "it has the format version {version}, but this release of wallbreak reads up to {LATEST}"
+            )),
         }
     }
 }

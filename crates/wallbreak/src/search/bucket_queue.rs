@@ -237,7 +237,7 @@ impl<T: Queued> ExactQueue<T> {
         self.extend([item].into_iter(), meter)
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "all-searches", inline(always))]
     pub fn extend(
         &mut self,
         items: impl ExactSizeIterator<Item = T>,
@@ -278,7 +278,7 @@ impl<T: Queued> ExactQueue<T> {
     }
 
     /// It may drop items that are stale, which spares sorting them.
-    #[inline(always)]
+    #[cfg_attr(feature = "all-searches", inline(always))]
     pub fn pop_skipping(&mut self, is_stale: impl Fn(&T) -> bool) -> Option<T> {
         if self.sorted.is_empty() {
             self.take_bucket();

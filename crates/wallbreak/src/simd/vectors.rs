@@ -22,21 +22,21 @@ pub(crate) enum Token {
 
 /// The sets that this processor has, slowest first, with their names.
 pub(super) fn detect() -> impl Iterator<Item = (Token, &'static str)> {
-        let _level = fearless_simd::Level::new();
-        #[cfg(target_arch = "x86_64")]
-        let sets = [
-            (_level.as_sse2().map(Token::Baseline), "portable"),
-            (_level.as_avx2().map(Token::Avx2), "avx2"),
-            (_level.as_avx512().map(Token::Avx512), "avx512"),
-        ];
-        #[cfg(target_arch = "aarch64")]
-        let sets = ["portable", "neon"].map(|name| (_level.as_neon().map(Token::Baseline), name));
-        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-        let sets = ["portable", "wasm"].map(|name| (_level.as_wasm_simd128().map(Token::Baseline), name));
-        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
-        let sets = [(Some(Token::Baseline(Baseline::new())), "portable")];
-        sets.into_iter().filter_map(|(token, name)| Some((token?, name)))
-    }
+    let _level = fearless_simd::Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let sets = [
+        (_level.as_sse2().map(Token::Baseline), "portable"),
+        (_level.as_avx2().map(Token::Avx2), "avx2"),
+        (_level.as_avx512().map(Token::Avx512), "avx512"),
+    ];
+    #[cfg(target_arch = "aarch64")]
+    let sets = ["portable", "neon"].map(|name| (_level.as_neon().map(Token::Baseline), name));
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    let sets = ["portable", "wasm"].map(|name| (_level.as_wasm_simd128().map(Token::Baseline), name));
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
+    let sets = [(Some(Token::Baseline(Baseline::new())), "portable")];
+    sets.into_iter().filter_map(|(token, name)| Some((token?, name)))
+}
 
 /// Asks the processor to start fetching an item. The place may be past the end. It does nothing but on x86-64.
 #[inline(always)]

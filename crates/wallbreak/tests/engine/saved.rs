@@ -3,7 +3,10 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use wallbreak::{Batch, Cell, Corridor, CorridorQuery, Costs, Field, Grid, Limits, Route, Rules, Solver, Status, Tree, TreeQuery, Volume};
+use wallbreak::{
+    Batch, Cell, Corridor, CorridorQuery, Costs, Field, Grid, Limits, Route, Rules, Solver, Status, Tree,
+    TreeQuery, Volume,
+};
 
 use crate::oracle::random::{for_seeds, pick};
 use crate::oracle::{levels, volumes};
@@ -28,14 +31,23 @@ fn whatever_is_saved_comes_back() {
         Volume::try_from(grid.clone()).iter().for_each(comes_back);
         comes_back(&case.route(solver, &grid).unwrap());
         comes_back(&Batch::new(&grid, &rules).threads(1).matrix(&starts[..1], starts).unwrap());
-        solver.connect(&grid, &TreeQuery::new(starts.iter().copied().take(3)).by_length(rng.bool())).iter().for_each(comes_back);
-        if let Ok(corridor) = solver.corridor(&grid, &rules, &CorridorQuery::new(case.question.query()).slack(1.0)) {
-            copies(&corridor).iter().for_each(|copy| assert_eq!((copy.to_vec(), copy.best()), (corridor.to_vec(), corridor.best())));
+        solver
+            .connect(&grid, &TreeQuery::new(starts.iter().copied().take(3)).by_length(rng.bool()))
+            .iter()
+            .for_each(comes_back);
+        if let Ok(corridor) =
+            solver.corridor(&grid, &rules, &CorridorQuery::new(case.question.query()).slack(1.0))
+        {
+            copies(&corridor).iter().for_each(|copy| {
+                assert_eq!((copy.to_vec(), copy.best()), (corridor.to_vec(), corridor.best()))
+            });
         }
         let field = levels::for_field(case.clone()).field(solver, &grid).unwrap();
         let all = |field: &Field| {
             let nearest = field.allocation().unwrap();
-            Vec::from_iter(case.map.cells().map(|cell| (field.cost(cell), field.step(cell), nearest.get(cell))))
+            Vec::from_iter(
+                case.map.cells().map(|cell| (field.cost(cell), field.step(cell), nearest.get(cell))),
+            )
         };
         copies(&field).iter().for_each(|copy| assert_eq!(all(copy), all(&field)));
     });
@@ -44,21 +56,27 @@ fn whatever_is_saved_comes_back() {
 #[test]
 fn a_stopped_field_stays_so() {
     let mut solver = Solver::new().limits(Limits::new().max_work(1));
-    let field = solver.field(&Grid::new(9, 9).unwrap(), &Rules::new(), &wallbreak::FieldQuery::new([Cell::new(0, 0)]));
+    let field = solver.field(
+        &Grid::new(9, 9).unwrap(),
+        &Rules::new(),
+        &wallbreak::FieldQuery::new([Cell::new(0, 0)]),
+    );
     for copy in copies(&field.unwrap()) {
         assert_eq!((copy.status(), copy.cost(Cell::new(0, 0))), (Status::OutOfWork, f64::INFINITY));
     }
 }
 
 fn stored<T: DeserializeOwned>(name: &str, change: Value) -> Result<T, String> {
-    let mut value = serde_json::from_str::<Value>(include_str!("../saved/version-1.json")).unwrap()[name].take();
+    let mut value =
+        serde_json::from_str::<Value>(include_str!("../saved/version-1.json")).unwrap()[name].take();
     value.as_object_mut().unwrap().extend(change.as_object().unwrap().clone());
     serde_json::from_value(value).map_err(|error| error.to_string())
 }
 
 #[test]
 fn the_files_of_version_1_open() {
-    let (grid, rules) = (stored::<Grid>("grid", json!({})).unwrap(), stored::<Rules>("rules", json!({})).unwrap());
+    let (grid, rules) =
+        (stored::<Grid>("grid", json!({})).unwrap(), stored::<Rules>("rules", json!({})).unwrap());
     let route = stored::<Route>("route", json!({})).unwrap();
     let again = grid.route(Cell::new(0, 0), Cell::new(1, 3), &rules).unwrap();
     assert_eq!((route.cost(), route.path(), route.breaks()), (again.cost(), again.path(), 1));

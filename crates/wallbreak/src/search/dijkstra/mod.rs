@@ -23,9 +23,11 @@ use crate::work::{Halt, Limits, Workspace};
 /// A wall that can be broken without a limit is just a costlier cell.
 pub(crate) const FIELD: FieldSearch = FieldSearch {
     name: "Dijkstra",
-    supports: Features::WEIGHTED.and(Features::ENDS).and(Features::FILTERS).and(Features::TERRAIN).with(&[
-        StartCosts, Hexagons, Volume, Links, Riding, Toward, Until,
-    ]),
+    supports: Features::WEIGHTED
+        .and(Features::ENDS)
+        .and(Features::FILTERS)
+        .and(Features::TERRAIN)
+        .with(&[StartCosts, Hexagons, Volume, Links, Riding, Toward, Until]),
     suits: |_| true,
     run: settle,
 };
@@ -60,11 +62,7 @@ impl Queued for Entry {
     }
 }
 
-fn settle(
-    job: &FieldJob,
-    work: &mut Workspace,
-    distances: &mut DistanceMap,
-) -> Result<FoundField, Halt> {
+fn settle(job: &FieldJob, work: &mut Workspace, distances: &mut DistanceMap) -> Result<FoundField, Halt> {
     let (steps, topology) = (Steps::new(job.board, job.toward), job.board.topology());
     let mut stop = StoppingBound::new(job.board, job.until, job.steered);
     let (queue, meter) = (work.scratch.get::<ExactQueue<Entry>>(), &mut work.meter);

@@ -39,7 +39,7 @@ impl<const BARE: bool> Labels<'_, BARE> {
     }
 
     /// Offers a move at its first open tick, or has the label `pause` for a later one.
-    #[inline(always)]
+    #[cfg_attr(feature = "all-searches", inline(always))]
     fn try_move(
         &mut self,
         label: &Label,
@@ -148,7 +148,7 @@ impl<const BARE: bool> Labels<'_, BARE> {
     }
 
     /// Offers the label that some waits and then a move lead to.
-    #[inline(always)]
+    #[cfg_attr(feature = "all-searches", inline(always))]
     fn offer_move(&mut self, last: &Label, leader: &Leader, waits: u64, step: &Move) -> Result<(), Error> {
         let (states, meter, way) =
             (&mut self.states, &mut self.work.meter, self.board.topology().heading(step));

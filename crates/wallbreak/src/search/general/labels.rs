@@ -119,7 +119,7 @@ impl<'a, const BARE: bool> Labels<'a, BARE> {
     }
 
     /// Queues a label, unless it is dominated or past a limit.
-    #[inline(always)]
+    #[cfg_attr(feature = "all-searches", inline(always))]
     pub fn offer(&mut self, mut label: Label) -> Result<(), Error> {
         let (board, states, buffers, cell) =
             (self.board, &self.states, &mut self.buffers, label.place.cell());
@@ -163,7 +163,7 @@ impl<'a, const BARE: bool> Labels<'a, BARE> {
     }
 
     /// Settles the best label that is still of use, and gives it with its cell's leader.
-    #[inline(always)]
+    #[cfg_attr(feature = "all-searches", inline(always))]
     pub fn next(&mut self) -> Result<Option<(Label, Leader)>, Halt> {
         loop {
             let Some(label) = self.buffers.queue.pop() else {

@@ -39,7 +39,7 @@ const WORK_PER_LABEL: u64 = 64;
 const NO_ORIGIN: u32 = u32::MAX;
 
 pub(super) fn at_once(job: &RouteJob, work: &mut Workspace) -> Result<Option<Found>, Halt> {
-    if BARE_FEATURES.covers(job.board.features) {
+    if cfg!(feature = "all-searches") && BARE_FEATURES.covers(job.board.features) {
         return Router::<true>::new(job.on(job.board), work)?.finish();
     }
     let (mut board, claimed) = (first_board(job), work.meter.claimed());

@@ -5,13 +5,13 @@
 //! lower a cost is always in a waiting tile, whose key is no more than any route through that step costs.
 //! The order is only rough: it decides how often a tile is settled, and never its final costs.
 
-use crate::search::dijkstra::{Steps, StoppingBound};
 use super::urgency::Urgency;
 use crate::board::Window;
 use crate::cell::{Cell, Direction};
 use crate::error::Error;
 use crate::field::Cost;
 use crate::grid::ones;
+use crate::search::dijkstra::{Steps, StoppingBound};
 use crate::work::Meter;
 
 /// The least cost that was lowered along a tile's top, right, bottom and left, then in its corners from the top

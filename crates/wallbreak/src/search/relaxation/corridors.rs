@@ -12,7 +12,6 @@ use std::hint::select_unpredictable;
 use fearless_simd::{Select, Simd, SimdBase, SimdMask, mask8x64, u8x64};
 
 use super::lanes::{Lane, filtered};
-use crate::search::dijkstra::Steps;
 use super::tiles::{CACHED_CELLS, LEAST_STRIP, SIDE};
 use crate::board::Feature::*;
 use crate::board::{Board, Features, Window};
@@ -21,6 +20,7 @@ use crate::fallible::{collected, push, reserve};
 use crate::field::DistanceMap;
 use crate::grid::{Layers, Numbers, ones, with_numbers};
 use crate::rules::Diagonal;
+use crate::search::dijkstra::Steps;
 use crate::search::{FieldJob, FieldSearch, FoundField, spans};
 use crate::simd::{prefetch_around, vectorized};
 use crate::work::{Halt, Workspace};

@@ -9,10 +9,10 @@ use fearless_simd::{Simd, SimdBase, f64x8};
 
 use super::lanes::{Lane, load};
 use super::prices::{WAYS, choose, ground};
-use crate::search::dijkstra::Steps;
 use super::tiles::{SIDE, side_for};
 use crate::cell::{Cell, Direction};
 use crate::grid::Numbers;
+use crate::search::dijkstra::Steps;
 
 const LANES: usize = side_for::<f64>();
 const CELLS: usize = LANES * LANES;

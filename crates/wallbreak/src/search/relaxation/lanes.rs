@@ -5,11 +5,11 @@ use std::ops::{Add, IndexMut, Range};
 use bytemuck::{cast_slice, pod_read_unaligned};
 use fearless_simd::{Simd, SimdBase, f64x8, u8x64, u32x16};
 
-use crate::search::dijkstra::Steps;
 use super::tiles::{SIDE, side_for};
 use crate::cell::Cell;
 use crate::field::Cost;
 use crate::grid::{Layers, Numbers, Plane, pack, with_numbers};
+use crate::search::dijkstra::Steps;
 
 /// A type in which tiles are settled.
 pub(super) trait Lane: Cost + From<u32> + Add<Output = Self> {

@@ -9,13 +9,13 @@ use std::collections::BTreeMap;
 use std::mem;
 
 use super::active::ActiveTiles;
-use crate::search::dijkstra::{Steps, StoppingBound};
 use super::tiles::{self, Kernel, SIDE, side_for};
 use crate::cell::Cell;
 use crate::error::Error;
 use crate::fallible::{push, reserve};
 use crate::field::{Cost, ViewMut};
 use crate::search::FieldJob;
+use crate::search::dijkstra::{Steps, StoppingBound};
 use crate::simd::{InstructionSet, vectorized};
 use crate::work::{Halt, Meter};
 

@@ -29,9 +29,9 @@ mod transpose;
 pub(crate) mod turning;
 mod urgency;
 
+use crate::search::dijkstra::{Steps, StoppingBound};
 use active::ActiveTiles;
 use relax::Relax;
-use crate::search::dijkstra::{Steps, StoppingBound};
 use sweeps::Sweeps;
 use tiles::{Kernel, Settled};
 

@@ -5,12 +5,12 @@ use fearless_simd::{Bytes, Select, Simd, SimdBase, SimdMask, u32x16};
 
 use super::factors;
 use super::lanes::{Lane, bits, filtered, load};
-use crate::search::dijkstra::Steps;
 use super::tiles::SIDE;
 use crate::board::Pricing;
 use crate::cell::{Cell, Direction};
 use crate::grid::ones;
 use crate::rules::Diagonal;
+use crate::search::dijkstra::Steps;
 use crate::simd::{InstructionSet, vectorized};
 
 /// The steps [depend on the next cell alone](Steps::depend_on_next_cell_alone), and the first way stands for all.

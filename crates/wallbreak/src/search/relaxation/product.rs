@@ -8,13 +8,13 @@ use fearless_simd::{Select, Simd, SimdBase, SimdMask, f64x8, mask64x8};
 use super::lanes::{Lane, bits, rows_of, specials};
 use super::prices::{Prices, WAYS};
 use super::stateful::{Table, Transition, WAIT};
-use crate::search::dijkstra::Steps;
 use super::tiles::{Settled, side_for};
 use crate::board::{Board, Feature, Window};
 use crate::cell::{Cell, Direction};
 use crate::error::Error;
 use crate::field::ViewMut;
 use crate::grid::ones;
+use crate::search::dijkstra::Steps;
 use crate::simd::{InstructionSet, vectorized};
 use crate::work::Meter;
 

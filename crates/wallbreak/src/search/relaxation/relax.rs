@@ -5,10 +5,10 @@ use fearless_simd::{Bytes, Select, Simd, SimdBase, SimdMask, i32x16, u32x16};
 
 use super::lanes::{Lane, rows_of};
 use super::prices::{ANY_PRICES, ONE_PRICE, Prices, TWO_PRICES, shape_of};
-use crate::search::dijkstra::Steps;
 use super::tiles::{Kernel, Settled};
 use super::transpose::transpose;
 use crate::cell::Cell;
+use crate::search::dijkstra::Steps;
 use crate::simd::{InstructionSet, vectorized};
 
 /// No cost above `most` is written. Nothing is, if any reaches `risky`, from where a step might be cut off.

@@ -3,13 +3,13 @@
 
 use super::active::ActiveTiles;
 use super::product::Product;
-use crate::search::dijkstra::{Steps, StoppingBound};
 use super::sweeps::{Sweeps, SweptProduct};
 use super::tiles::{self, SIDE, side_for};
 use crate::board::Feature::*;
 use crate::board::{Board, Features, Window};
 use crate::error::Error;
 use crate::field::{Cost, DistanceMap, ViewMut};
+use crate::search::dijkstra::{Steps, StoppingBound};
 use crate::search::map_class::MapClass;
 use crate::search::{FieldJob, FieldSearch, FoundField};
 use crate::state::Automaton;

@@ -9,7 +9,6 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::{mem, thread};
 
 use super::active::ActiveTiles;
-use crate::search::dijkstra::{Steps, StoppingBound};
 use super::tiles::{self, Kernel, SIDE, side_for};
 use crate::board::{Board, Feature, Features, Window};
 use crate::cell::{Cell, Direction};
@@ -17,6 +16,7 @@ use crate::fallible::push;
 use crate::field::{BLOCK_CELLS, Cost, ViewMut};
 use crate::grid::ones;
 use crate::search::FieldJob;
+use crate::search::dijkstra::{Steps, StoppingBound};
 use crate::threads::{self, lock};
 use crate::work::{Halt, Meter};
 

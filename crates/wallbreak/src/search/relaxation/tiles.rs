@@ -3,11 +3,11 @@
 
 use super::active::{ActiveTiles, Keys};
 use super::lanes::bits;
-use crate::search::dijkstra::{Steps, StoppingBound};
 use crate::board::{HubCosts, Window};
 use crate::cell::Cell;
 use crate::field::{BLOCK_CELLS, Cost, ViewMut};
 use crate::grid::{Layers, ones, with_numbers};
+use crate::search::dijkstra::{Steps, StoppingBound};
 use crate::simd::prefetch;
 use crate::work::{Halt, Meter};
 

@@ -5,7 +5,6 @@
 //! starts with a heading, so such a route is priced again, and left to the general search if it was helped.
 
 use super::active::ActiveTiles;
-use crate::search::dijkstra::{self, Steps, StoppingBound};
 use super::sweeps::{Stored, Sweeps};
 use super::tiles;
 use crate::board::Feature::*;
@@ -13,6 +12,7 @@ use crate::board::{Board, Features};
 use crate::cell::{Cell, Direction};
 use crate::fallible::reserve;
 use crate::field::DistanceMap;
+use crate::search::dijkstra::{self, Steps, StoppingBound};
 use crate::search::{FieldJob, FieldSearch, Found, FoundField, RouteJob, RouteSearch};
 use crate::simd::{InstructionSet, vectorized};
 use crate::state::Walker;

@@ -1,8 +1,8 @@
 //! The queue of active tiles or bricks, each known by its number. The one with the least key is settled first.
 
-use crate::search::dijkstra::Steps;
 use crate::error::Error;
 use crate::search::bucket_queue::{ExactQueue, Queued};
+use crate::search::dijkstra::Steps;
 use crate::work::Meter;
 
 /// Keys that differ by less than this, in their bits, may share a bucket: one part in 512.

@@ -69,7 +69,11 @@ fn run(job: &TreeJob, work: &mut Workspace) -> Result<Option<FoundTree>, Halt> {
         }
         let partial = (area != whole).then_some(margin);
         let is_small = costliest < RING as f64 && costliest * area.cells() as f64 <= u32::LARGEST.into();
-        let search = if job.is_exact() && is_small { search::<u32> } else { search::<f64> };
+        let search = if cfg!(feature = "all-searches") && job.is_exact() && is_small {
+            search::<u32>
+        } else {
+            search::<f64>
+        };
         margin = match search(job, area, partial, work)? {
             Outcome::Tree(tree) => return Ok(Some(tree)),
             Outcome::NoTree if partial.is_none() => return Ok(None),

@@ -1,11 +1,11 @@
 //! How bricks are laid in a volume, and which of them share a voxel.
 
-use crate::search::dijkstra::StoppingBound;
 use super::super::urgency::Urgency;
 use super::SIDE;
 use crate::board::Cuboid;
 use crate::error::Error;
 use crate::field::Cost;
+use crate::search::dijkstra::StoppingBound;
 use crate::shape::{Shape, Voxel};
 use crate::way::Way;
 use crate::work::Meter;

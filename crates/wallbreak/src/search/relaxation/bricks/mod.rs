@@ -14,7 +14,6 @@ use bond::Bond;
 use prices::Prices;
 use settle::{Brick, Kernel, Settled, Word};
 
-use crate::search::dijkstra::{Steps, StoppingBound};
 use super::urgency::Urgency;
 use crate::board::Feature::*;
 use crate::board::{Cuboid, Features};
@@ -23,6 +22,7 @@ use crate::error::Error;
 use crate::fallible::{prefer_huge_pages, reserve};
 use crate::field::{BLOCK_CELLS, DistanceMap, ViewMut};
 use crate::grid::with_numbers;
+use crate::search::dijkstra::{Steps, StoppingBound};
 use crate::search::{FieldJob, FieldSearch, Finding, FoundField};
 use crate::shape::{Shape, Voxel};
 use crate::simd::{InstructionSet, prefetch};

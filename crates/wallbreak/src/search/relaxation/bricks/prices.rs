@@ -2,13 +2,13 @@
 
 use fearless_simd::{Select, Simd, SimdBase, SimdMask};
 
-use crate::search::dijkstra::Steps;
 use super::SIDE;
 use super::settle::{Brick, Word};
 use crate::board::Board;
 use crate::cell::Cell;
 use crate::grid::{Plane, ones, with_numbers};
 use crate::rules::Diagonal;
+use crate::search::dijkstra::Steps;
 use crate::way::Way;
 
 /// The less that a step's price depends on, the fewer vectors it takes.

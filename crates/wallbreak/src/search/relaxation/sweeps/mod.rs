@@ -20,10 +20,10 @@ use tile::{NONE, Tile, is_below, settle, sweep, transpose, unrolled};
 
 use super::active::Keys;
 use super::lanes::{bits, convert, rows_of};
-use crate::search::dijkstra::Steps;
 use super::tiles::{Kernel, SIDE, Settled};
 use crate::cell::Cell;
 use crate::grid::{Numbers, with_numbers};
+use crate::search::dijkstra::Steps;
 use crate::simd::{InstructionSet, vectorized};
 
 /// With costlier steps or turns, many tiles would not fit.
