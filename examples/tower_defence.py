@@ -1,6 +1,6 @@
 """A tower defence game for the terminal. After `pip install .`, run `python examples/tower_defence.py`.
 
-Creeps follow one flow to the keep, which is repaired after each tower. A tower that would seal them in is refused.
+Creeps follow one flow, which is repaired after each tower. A tower that would seal them in is refused.
 """
 
 import itertools

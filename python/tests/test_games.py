@@ -62,7 +62,11 @@ def test_a_flow_that_fails_has_no_steps_until_it_recovers():
         flow.update()
     assert (flow.status, flow.step((0, 3)), flow.costs.min()) == ("unreachable", None, np.inf)
     grid[0, 2] = 1
-    assert (len(flow.update()), flow.status, repr(flow)) == (5, "found", "<Flow found: 5 of 1 x 5 cells reached>")
+    assert (len(flow.update()), flow.status, repr(flow)) == (
+        5,
+        "found",
+        "<Flow found: 5 of 1 x 5 cells reached>",
+    )
     with pytest.raises(ValueError, match=r"goals \(1, 0\) is off the map"):
         flow.goals = (1, 0)
     with pytest.raises(TypeError, match="cannot be pickled"):
@@ -110,7 +114,11 @@ def test_a_paused_search_gives_the_route_on_the_map_as_it_was():
     grid[75, :] = "solid"
     while (found := pending.resume(1000)) is None:
         pass
-    assert (found.cost, found.path.tolist(), found.actions) == (route.cost, route.path.tolist(), route.actions)
+    assert (found.cost, found.path.tolist(), found.actions) == (
+        route.cost,
+        route.path.tolist(),
+        route.actions,
+    )
     assert pending.resume(0).cost == route.cost
     with pytest.raises(ValueError, match="start"):
         grid.begin_route((75, 0), (0, 0))
@@ -132,12 +140,18 @@ def test_a_paused_search_goes_on_after_a_fork():
 
 def test_a_batch_gives_paths():
     routes = wb.Grid.from_text("..#.").batch((0, 0), [(0, 1), (0, 3), (0, 0)], paths=True)
-    assert [(route.cost, route.path.tolist()) for route in routes] == [(1, [[0, 0], [0, 1]]), (np.inf, []), (0, [[0, 0]])]
+    assert [(route.cost, route.path.tolist()) for route in routes] == [
+        (1, [[0, 0], [0, 1]]),
+        (np.inf, []),
+        (0, [[0, 0]]),
+    ]
 
 
 def test_the_example_game_plays_to_its_end():
     game = Path(__file__).parents[2] / "examples/tower_defence.py"
     moves = "3 20\n2 21\n4 21\n0 12\nnorth\n9 9\n" + "\n" * 60
-    said = subprocess.run([sys.executable, game], input=moves, capture_output=True, text=True, check=True).stdout
+    said = subprocess.run(
+        [sys.executable, game], input=moves, capture_output=True, text=True, check=True
+    ).stdout
     assert (said.count("Built."), said.count("must keep a way"), said.count("no cell")) == (2, 1, 2)
     assert said.endswith("The keep has fallen.\n")

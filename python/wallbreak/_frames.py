@@ -17,7 +17,7 @@ from ._place import Place
 class Flow:
     """A field toward goals that follows its grid, from `Grid.flow`.
 
-    After each `update`, its costs and steps are those of a fresh field. Until then it keeps to the map as it was.
+    After each `update`, its costs and steps are those of a fresh field. Until then they are the old ones.
 
     >>> grid = Grid(cost=np.ones((2, 3)))
     >>> flow = grid.flow((0, 2))
@@ -38,8 +38,8 @@ class Flow:
         """Catches up with the grid's edits and with moved `goals`, and returns the cells whose cost changed.
 
         It repairs what depends on the edits. It finds the field afresh if that is much of it, or under a rule
-        with memory, such as a budget or a turn cost. If it raises, no cell has a cost or a step until an update
-        succeeds.
+        with memory, such as a budget or a turn cost. If it raises, no cell has a cost or a step until an
+        update succeeds.
         """
         costs, self._costs = self._costs, None
         changed = self._found.update()
@@ -85,7 +85,8 @@ class Flow:
         return self._found.advance(units)
 
     def __repr__(self) -> str:
-        return f"<Flow {self.status}: {np.isfinite(self.costs).sum()} of {' x '.join(map(str, self._shape))} cells reached>"
+        reached, shape = np.isfinite(self.costs).sum(), " x ".join(map(str, self._shape))
+        return f"<Flow {self.status}: {reached} of {shape} cells reached>"
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a Flow cannot be pickled or copied; keep its grid, and ask that for a new one")

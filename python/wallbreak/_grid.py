@@ -146,11 +146,13 @@ class Grid(Map):
         start_costs: ArrayLike | str | None = None,
         **options: Unpack[FieldOptions],
     ) -> Flow:
-        """Finds a `field` ``toward`` goals that is repaired after edits: what a crowd on a changing map needs.
+        """Finds a `field` ``toward`` goals that is repaired after edits: what a crowd needs.
 
         Edits do not copy the map for it, and any number of flows can follow one grid.
         """
-        cells, own = self._sources(self._marked_goals(options) if goals is None else goals, "goals", start_costs, None, options)
+        cells, own = self._sources(
+            self._marked_goals(options) if goals is None else goals, "goals", start_costs, None, options
+        )
         return Flow(self._cells.flow(cells, options, own["start_costs"]), self.shape)
 
     def explain(
@@ -262,12 +264,18 @@ class Grid(Map):
         return Tree(self._cells.connect(areas, options), self._place, found.notes if found else ())
 
     @overload
-    def batch(self, starts: Cells, goals: Cells, *, paths: Literal[False] = False, **options: Unpack[BatchOptions]) -> Floats: ...
+    def batch(
+        self, starts: Cells, goals: Cells, *, paths: Literal[False] = False, **options: Unpack[BatchOptions]
+    ) -> Floats: ...
 
     @overload
-    def batch(self, starts: Cells, goals: Cells, *, paths: Literal[True], **options: Unpack[BatchOptions]) -> list[Route]: ...
+    def batch(
+        self, starts: Cells, goals: Cells, *, paths: Literal[True], **options: Unpack[BatchOptions]
+    ) -> list[Route]: ...
 
-    def batch(self, starts: Cells, goals: Cells, *, paths: bool = False, **options: Unpack[BatchOptions]) -> Floats | list[Route]:
+    def batch(
+        self, starts: Cells, goals: Cells, *, paths: bool = False, **options: Unpack[BatchOptions]
+    ) -> Floats | list[Route]:
         """The cost from each start to its goal, or with ``paths`` the `Route`, found on every core.
 
         A single start or goal serves all of the other side. An unreachable or blocked end gives ``inf``, and
@@ -356,7 +364,12 @@ class Grid(Map):
         return (places if hasattr(places, "__len__") else self._cells.cells(places, name), None), None
 
     def _sources(
-        self, sources: Places, name: str, start_costs: ArrayLike | str | None, id_field: str | None, options: FieldOptions
+        self,
+        sources: Places,
+        name: str,
+        start_costs: ArrayLike | str | None,
+        id_field: str | None,
+        options: FieldOptions,
     ) -> tuple[Cells, Sources]:
         cost_field = start_costs if isinstance(start_costs, str) else None
         (cells, counts), found = self._areas(sources, name, ("field", options), (id_field, cost_field))
