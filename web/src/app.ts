@@ -1,5 +1,6 @@
 // The page's state, and the one frame loop that brings every panel up to date with it.
 
+import { Crowd } from './crowd/crowd';
 import { Camera } from './draw/camera';
 import { THEMES } from './draw/colors';
 import { Painter, type Frame } from './draw/painter';
@@ -18,6 +19,7 @@ const HURRIED_RATE = 5;
 const PATIENCE_MILLISECONDS = 200;
 
 export class App {
+  readonly crowd: Crowd;
   readonly doc: Document;
   readonly editor: Editor;
   readonly painter: Painter;
@@ -35,6 +37,7 @@ export class App {
     this.editor = new Editor(this.doc, say);
     this.painter = new Painter(this.doc);
     this.searcher = new Searcher(this.doc, this.refresh);
+    this.crowd = new Crowd(this.doc, this.refresh);
     this.session = new Session(this.doc, say, this.refresh);
     this.watch(
       () => [this.doc.scene.sheet, this.doc.scene.question.options.hex],
@@ -99,8 +102,9 @@ export class App {
     requestAnimationFrame((now) => {
       this.#scheduled = false;
       this.playback.advance(this.answer, now);
+      this.crowd.advance(now);
       for (const update of this.#updates) update();
-      if (this.playback.playing) this.refresh();
+      if (this.playback.playing || this.crowd.moving) this.refresh();
     });
   };
 }

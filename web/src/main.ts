@@ -1,6 +1,7 @@
 import { App } from './app';
 import { mountAnswer } from './panels/answer';
 import { mountChart } from './panels/chart';
+import { mountCrowd } from './panels/crowd';
 import { byId, toast } from './panels/dom';
 import { exportButton, linkButton } from './panels/export';
 import { helpButton } from './panels/help';
@@ -26,6 +27,7 @@ for (const mount of [
   mountSource,
   mountToolbar,
   mountStage,
+  mountCrowd,
   mountLayers,
   mountPlayer,
   mountAnswer,

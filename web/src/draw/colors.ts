@@ -27,6 +27,8 @@ const LIGHT = {
   goal: '#c22f73',
   stop: '#5747c9',
   named: '#b8860b',
+  unit: '#5b2fc9',
+  waiting: '#7d8491',
   night: '#141c5233',
   old: '#aeb2ba',
 };
@@ -56,6 +58,8 @@ const DARK: Theme = {
   start: '#11966d',
   goal: '#d9468a',
   stop: '#7565e0',
+  unit: '#ffd866',
+  waiting: '#98a1b2',
   night: '#02042238',
   old: '#5d6573',
 };

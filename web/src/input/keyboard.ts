@@ -75,6 +75,7 @@ export function listenToKeys(app: App, canvas: HTMLCanvasElement): void {
     else if (key === '-') camera.zoom(1 / ZOOM_STEP);
     else if (key === '0') camera.fit();
     else if (key === 'p') app.playback.toggle();
+    else if (key === 'c') app.crowd.toggle();
     else return false;
     return true;
   };

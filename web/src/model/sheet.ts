@@ -45,6 +45,11 @@ export class Sheet implements PaletteMap {
     );
   }
 
+  /** Whether any cell that is on the map now passes a test. */
+  has(test: (terrain: Terrain) => boolean): boolean {
+    return this.palette.some((terrain, entry) => this.#counts[entry] > 0 && test(terrain));
+  }
+
   put(index: number, entry: number): void {
     this.#counts[this.cells[index]]--;
     this.#counts[entry] = (this.#counts.at(entry) ?? 0) + 1;

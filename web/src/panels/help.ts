@@ -21,6 +21,7 @@ const CONTROLS = {
     ['1 to 9, or a letter', 'Choose a tool, as its tip says'],
     ['+, −, 0', 'Zoom in, zoom out, fit'],
     ['P', 'Play or pause'],
+    ['C', 'Turn on a crowd that walks to the goals while you draw, or turn it off'],
     ['Ctrl + Z, Ctrl + Y', 'Undo, redo'],
     ['Ctrl + V', 'Open a judge input, a map, a picture or a link'],
     ['?', 'This list'],

@@ -50,9 +50,10 @@ export function mountLibrary(app: App): void {
   );
   let seed = 0;
   const generators = GENERATOR_NAMES.map((name) => {
-    const open = () => {
+    const open = async () => {
       const [rows, cols] = SIZES[size.selectedIndex];
-      return openGenerated(app, generate(name, rows, cols, ++seed));
+      await openGenerated(app, generate(name, rows, cols, ++seed));
+      if (name === 'Plaza' && !app.crowd.on) app.crowd.toggle();
     };
     return button({}, open, name);
   });

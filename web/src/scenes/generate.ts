@@ -164,6 +164,27 @@ function islands(sheet: Sheet, random: Random): Partial<Question> {
   return { ...corners(sheet), options: { hex: 'odd-r', zone: 'water=4' } };
 }
 
+/** Stalls in a square, and two walls across it whose few gaps a crowd must share. */
+function plaza(sheet: Sheet, random: Random): Partial<Question> {
+  const { rows, cols } = sheet;
+  const unit = Math.max(1, Math.round(rows / 30));
+  const isStall = Array.from({ length: 997 }, () => random() < 0.45);
+  const walls = [1, 2].map((third) => 4 * Math.round((third * cols) / unit / 12));
+  fillWith(sheet, (row, col) => {
+    const [y, x] = [Math.floor(row / unit), Math.floor(col / unit)];
+    if (walls.includes(x)) return (y + 4 * walls.indexOf(x) + 6) % 8 < 2 ? 1 : 'wall';
+    const isByWall = walls.some((wall) => Math.abs(x - wall) < 2);
+    const isPlot = !isByWall && y % 4 > 1 && x % 4 > 1;
+    return isPlot && isStall[((y >> 2) * 31 + (x >> 2)) % isStall.length] ? 'solid' : 1;
+  });
+  const middle = 4 * unit * Math.round(rows / unit / 8);
+  return {
+    starts: [put(sheet, [middle, 1], 1)],
+    goals: [put(sheet, [middle, cols - 2], 1)],
+    options: { diagonal: 'strict' },
+  };
+}
+
 export const GENERATORS = {
   Fortress: {
     draw: fortress,
@@ -191,6 +212,10 @@ export const GENERATORS = {
     draw: islands,
     about:
       'Hexagons, with the water as a zone. Under “Zones”, make it cheap for a boat, or solid for a walker.',
+  },
+  Plaza: {
+    draw: plaza,
+    about: 'A crowd on its way to the goal. Wall up a gap, open another or drag the goal, and watch it turn.',
   },
   Blank: { draw: corners, about: 'Draw some walls, and then give the route a few breaks.' },
 };

@@ -21,6 +21,10 @@ async function compile(): Promise<WebAssembly.Module> {
   }
 }
 
+export function compiledEngine(): Promise<WebAssembly.Module> {
+  return (compiled ??= compile());
+}
+
 export class Stopped extends Error {}
 
 /** Runs one task at a time. */
@@ -43,7 +47,7 @@ export class Engine {
     name: Name,
     ...args: Parameters<Tasks[Name]>
   ): Promise<ReturnType<Tasks[Name]>> {
-    const module = await (compiled ??= compile());
+    const module = await compiledEngine();
     if (this.#failure) throw this.#failure;
     const reply = await new Promise<Reply>((resolve, reject) => {
       this.#reject = reject;
