@@ -83,7 +83,8 @@ fn nearest_reachable(job: &RouteJob, is_lifted: bool, work: &mut Workspace) -> R
         Some(field::search(&whole, work, &mut distances))
     };
     work.meter.release_to(claimed);
-    let Some(_) = answer.map(|(_, outcome)| outcome).transpose()? else { return Ok(Vec::new()) };
+    let Some((_, outcome)) = answer else { return Ok(Vec::new()) };
+    outcome?;
     let cells = Window::whole(job.board.layers()).into_cells();
     let cells = nearest(cells.filter(|&cell| distances.get(cell).is_finite()), |cell| {
         job.goals.squared_distance(cell)

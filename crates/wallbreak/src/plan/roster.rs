@@ -43,6 +43,8 @@ pub(super) const ROUTES: &[RouteSearch] = &[
     itinerary::ROUTE,
 ];
 
+/// The searches after Dijkstra would read `turn_cost` and `break_when` even where those are lifted. It never gives up,
+/// so such a question stops there.
 pub(super) const FIELDS: &[FieldSearch] = &[
     #[cfg(feature = "all-searches")]
     relaxation::corridors::FIELD,

@@ -136,11 +136,11 @@ fn by<'a>(list: impl IntoIterator<Item = &'a RouteSearch>, job: &RouteJob, work:
 /// The route by one of the specialised searches that `admits` lets through, given what each supports.
 fn by_kernel(job: &RouteJob, admits: &dyn Fn(Features) -> bool, work: &mut Workspace) -> Attempt {
     let (board, admitted) = (job.board, |search: &&FieldSearch| admits(search.supports));
-    let (fields, words) = (FIELDS.iter().filter(admitted), WHOLE_FIELDS.iter().filter(admitted));
+    let (fields, whole_fields) = (FIELDS.iter().filter(admitted), WHOLE_FIELDS.iter().filter(admitted));
     by(ROUTES.iter().filter(|search| admits(search.supports)), job, work)
         .or_else(|| {
             let whole = (!board.is_exact()).then(|| Repriced::whole(board, job.span()))??;
-            by_repricing(job, &whole, words, work)
+            by_repricing(job, &whole, whole_fields, work)
         })
         .or_else(|| {
             // No best route enters a cell twice.

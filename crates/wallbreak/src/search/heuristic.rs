@@ -34,7 +34,7 @@ impl Heuristic {
         let mut heuristic = Self::between_cells(board);
         if heuristic.down + heuristic.across > 0.0 {
             heuristic.boxes = goals.boxes().into_iter().map(|cuboid| (cuboid, 0.0)).collect();
-            board.links.is_some().then(|| heuristic.add_links(board));
+            heuristic.add_links(board);
         }
         heuristic
     }

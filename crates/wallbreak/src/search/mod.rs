@@ -125,8 +125,7 @@ impl<'a> RouteJob<'a> {
         if let ([start], [goal]) = (self.starts, &self.goals.cells[..]) {
             return start.row.abs_diff(goal.row) + start.col.abs_diff(goal.col) + 2;
         }
-        let ends = Window::around(self.starts.iter().chain(&self.goals.cells).copied());
-        ends.rows.len() + ends.cols.len()
+        span_of(self.starts.iter().chain(&self.goals.cells).copied())
     }
 
     /// Whether a search would probably look at one of so many parts of the map, or more.
@@ -141,7 +140,14 @@ impl<'a> RouteJob<'a> {
     }
 }
 
-/// Whether ends that [span](RouteJob::span) so many cells take in one of so many parts of a map, or more.
+/// The rows plus the columns of the window around some cells.
+#[inline]
+fn span_of(cells: impl Iterator<Item = Cell>) -> usize {
+    let window = Window::around(cells);
+    window.rows.len() + window.cols.len()
+}
+
+/// Whether ends that [span](span_of) so many cells take in one of so many parts of a map, or more.
 #[inline]
 fn spans(map: &Layers, span: usize, parts: usize) -> bool {
     span.saturating_mul(span.min(map.rows).min(map.cols)) >= map.cells() / parts

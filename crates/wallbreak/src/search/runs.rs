@@ -340,12 +340,12 @@ fn swept<'a>(
     board: &Board,
     runs: &Runs,
     starts: &[Cell],
-    heading: (&Heuristic, &[Cell]),
+    (heuristic, goals): (&Heuristic, &[Cell]),
     work: &'a mut Workspace,
 ) -> Result<(&'a Sweeps, &'a mut Meter), Halt> {
     let (sweeps, meter) = (work.scratch.get::<Sweeps>(), &mut work.meter);
-    sweeps.reset(board, runs, starts, heading.0, meter)?;
-    vectorized!(work.simd, simd => sweeps.settle(simd, runs, heading, meter))?;
+    sweeps.reset(board, runs, starts, heuristic, meter)?;
+    vectorized!(work.simd, simd => sweeps.settle(simd, runs, (heuristic, goals), meter))?;
     Ok((sweeps, meter))
 }
 

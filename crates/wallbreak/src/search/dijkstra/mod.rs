@@ -1,6 +1,7 @@
 //! Settles a map a cell at a time: Dijkstra's algorithm (1959) on a bucket queue, or for a route A*.
 //!
-//! Only forks and the ends of links are queued. A corridor is walked at once, from either end, so no cell of it is lowered more than twice.
+//! Only forks and the ends of links are queued. A corridor is walked at once, from either end, so no cell of it is
+//! lowered more than twice.
 
 mod steps;
 mod stopping;

@@ -60,7 +60,7 @@ impl<'a> Steps<'a> {
             pricing.shares.reverse();
         }
         let (Pricing { shares, per_break, .. }, lengths) = (pricing, board.lengths());
-        let is_whole = |values: &[f64]| values.iter().all(|&value| value as i64 as f64 == value);
+        let is_whole = |value: f64| value as i64 as f64 == value;
         let shortest = lengths.clone().fold(f64::MAX, f64::min);
         let is_on_terrain = board.features.among(Features::TERRAIN) != Features::NONE;
         Self {
@@ -72,7 +72,8 @@ impl<'a> Steps<'a> {
             ways,
             diagonal,
             pricing,
-            depend_on_next_cell_alone: (shares[0] == 0.0 && !(toward && per_break > 0.0))
+            depend_on_next_cell_alone: shares[0] == 0.0
+                && !(toward && per_break > 0.0)
                 && board.riding.is_none()
                 && hex.is_none()
                 && !is_on_terrain
@@ -87,9 +88,9 @@ impl<'a> Steps<'a> {
             toward,
             is_whole: costs.whole
                 && !is_on_terrain
-                && lengths.clone().all(|length| is_whole(&[length]))
-                && is_whole(&shares)
-                && is_whole(&[per_break])
+                && lengths.clone().all(is_whole)
+                && shares.into_iter().all(is_whole)
+                && is_whole(per_break)
                 && board.has_whole_links(),
             cheapest: costs.min.max(if costs.whole { 1.0 } else { 0.0 })
                 * shortest

@@ -1,7 +1,8 @@
 //! The map without the walls that lie too deep to break through.
 //!
-//! A route from floor to floor with `budget` breaks and no link is never more than half of them from floor. A multiplier alone
-//! would have to be huge to keep an heuristic out of a thick wall, and a huge multiplier makes it weak elsewhere.
+//! A route from floor to floor with `budget` breaks and no link is never more than half of them from floor. A
+//! multiplier alone would have to be huge to keep a heuristic out of a thick wall, and a huge multiplier makes it weak
+//! elsewhere.
 
 use crate::board::{Board, Feature};
 use crate::grid::{Grid, Plane};

@@ -16,8 +16,7 @@ use crate::pattern::Pattern;
 use crate::search::{FieldJob, RouteJob};
 use crate::work::{Halt, Meter, Workspace};
 
-const SUPPORTS: Features =
-    Features::WEIGHTED.and(Features::RESTRICTIONS).with(&[Feature::MaxCost, Feature::Hexagons]);
+const SUPPORTS: Features = Features::WEIGHTED.and(Features::RESTRICTIONS).with(&[Feature::Hexagons]);
 
 /// Among more patterns than this, some gate is nearly always open.
 const MOST_PATTERNS: usize = 8;

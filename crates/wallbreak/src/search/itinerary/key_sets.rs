@@ -24,11 +24,15 @@ pub(crate) const ROUTE: RouteSearch = RouteSearch {
     name: "key sets",
     supports: SUPPORTS,
     suits: |&RouteJob { board, .. }| {
-        let cells = board.locks.as_ref().map_or(&[][..], |locks| &locks.cells);
+        let cells = keys_and_doors(board);
         cells.len() > (WIDE + 1) * cells.iter().filter(|&&cell| board.lock(cell).gives != 0).count()
     },
     run: |job, work| route(job, work).map_err(Halt::unless_memory),
 };
+
+fn keys_and_doors<'a>(board: &'a Board) -> &'a [Cell] {
+    board.locks.as_ref().map_or(&[], |locks| &locks.cells)
+}
 
 fn route(job: &RouteJob, work: &mut Workspace) -> Result<Option<Found>, Halt> {
     if job.board.tracked == 0 {
@@ -70,7 +74,7 @@ fn find_legs(
     let mut field = mem::take(work.scratch.get::<DistanceMap>());
     (job.ask.field)(&FieldJob::new(&holding(board, held), job.starts, false), work, &mut field)?;
     work.meter.release_to(claimed);
-    let (locks, mut met) = (board.locks.as_ref().map_or(&[][..], |locks| &locks.cells), 0);
+    let (locks, mut met) = (keys_and_doors(board), 0);
     work.meter.spend(locks.len() + goals.len())?;
     for &door in locks {
         let mut steps = board.topology().moves_into(door).chain(board.topology().links(door, true));
@@ -98,7 +102,7 @@ struct Label {
 fn search(job: &RouteJob, work: &mut Workspace) -> Result<Option<Found>, Halt> {
     let (board, goals) = (job.board, job.goal_cells()?);
     let gives = |cell| board.lock(cell).gives & board.tracked;
-    let cells = board.locks.iter().flat_map(|locks| &locks.cells).copied();
+    let cells = keys_and_doors(board).iter().copied();
     let keys = collected(cells.filter(|&cell| gives(cell) != 0 && board.is_floor(cell)))?;
     if keys.len() > MOST_POINTS {
         return Err(Halt::GaveUp);

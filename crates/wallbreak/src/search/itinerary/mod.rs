@@ -14,9 +14,9 @@ use std::collections::{BinaryHeap, HashMap};
 use legs::Legs;
 
 use super::tour::Tour;
-use super::{FieldJob, FieldSearch, Found, FoundField, RouteJob, RouteSearch, spans};
+use super::{FieldJob, FieldSearch, Found, FoundField, RouteJob, RouteSearch, span_of, spans};
 use crate::board::Feature::*;
-use crate::board::{Board, Features, Window};
+use crate::board::{Board, Features};
 use crate::cell::Cell;
 use crate::fallible::{extend, refused, zeroed};
 use crate::field::DistanceMap;
@@ -37,11 +37,7 @@ pub(crate) const ROUTE: RouteSearch = RouteSearch {
     supports: SUPPORTS.with(&[Stops]),
     // A few stops close together are soon made without a field for each.
     suits: |&RouteJob { board, starts, goals, .. }| {
-        let span = || {
-            let ends =
-                Window::around(board.departure.stops().chain(starts.iter().chain(&goals.cells).copied()));
-            ends.rows.len() + ends.cols.len()
-        };
+        let span = || span_of(board.departure.stops().chain(starts.iter().chain(&goals.cells).copied()));
         board.features.has(Keys)
             || board.features.has(Stops)
                 && (!(1..=4).contains(&board.departure.visit.len()) || spans(board.layers(), span(), 64))

@@ -14,14 +14,14 @@ use fearless_simd::{Select, Simd, SimdBase, SimdMask, mask8x64, u8x64};
 use super::lanes::{Lane, filtered};
 use super::tiles::{CACHED_CELLS, LEAST_STRIP, SIDE};
 use crate::board::Feature::*;
-use crate::board::{Board, Features, Window};
+use crate::board::{Board, Features};
 use crate::cell::{Cell, Direction};
 use crate::fallible::{collected, push, reserve};
 use crate::field::DistanceMap;
 use crate::grid::{Layers, Numbers, ones, with_numbers};
 use crate::rules::Diagonal;
 use crate::search::dijkstra::Steps;
-use crate::search::{FieldJob, FieldSearch, FoundField, spans};
+use crate::search::{FieldJob, FieldSearch, FoundField, span_of, spans};
 use crate::simd::{prefetch_around, vectorized};
 use crate::work::{Halt, Workspace};
 
@@ -73,8 +73,8 @@ fn is_even_strip(board: &Board) -> bool {
 /// Whether a search for the goals would look at enough of the map to repay setting it all up.
 fn is_far(job: &FieldJob) -> bool {
     job.until.is_none_or(|goals| {
-        let ends = Window::around(job.sources.iter().chain(&goals.cells).copied());
-        goals.cells.len() <= MOST_GOALS && spans(job.board.layers(), ends.rows.len() + ends.cols.len(), 16)
+        let span = span_of(job.sources.iter().chain(&goals.cells).copied());
+        goals.cells.len() <= MOST_GOALS && spans(job.board.layers(), span, 16)
     })
 }
 

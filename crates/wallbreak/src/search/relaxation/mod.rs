@@ -2,9 +2,9 @@
 //!
 //! Open ground is relaxed a [tile](tiles) at a time, in vectors: by [`sweeps`] for four or six neighbours and small whole
 //! costs, and otherwise by [`relax`]. A budget is counted in [`layers`], [`turning`] and [`stateful`] keep a distance
-//! map for each state, and [`stripes`] share a field among threads. A volume has [`bricks`]. A maze would fill one lane of a vector, so its
-//! field runs down its [`corridors`]. What is left, and maps on which those ways keep going over the same ground, are
-//! settled a [cell](super::dijkstra) at a time.
+//! map for each state, and [`stripes`] share a field among threads. A volume has [`bricks`]. A maze would fill one lane
+//! of a vector, so its field runs down its [`corridors`]. What is left, and maps on which those ways keep going over the
+//! same ground, are settled a [cell](super::dijkstra) at a time.
 //!
 //! All only ever give a cell a neighbour's cost plus the move's, and stop when no move lowers a cost.
 //! That fixed point is Dijkstra's answer, bit for bit, in whatever order it was reached.
@@ -29,14 +29,14 @@ mod transpose;
 pub(crate) mod turning;
 mod urgency;
 
-use crate::search::dijkstra::{Steps, StoppingBound};
 use active::ActiveTiles;
 use relax::Relax;
 use sweeps::Sweeps;
 use tiles::{Kernel, Settled};
 
+use super::dijkstra::{self, Steps, StoppingBound};
 use super::map_class::MapClass;
-use super::{FieldJob, FieldSearch, Finding, FoundField, dijkstra};
+use super::{FieldJob, FieldSearch, Finding, FoundField};
 use crate::board::Feature::*;
 use crate::board::{Board, Features};
 use crate::cell::Cell;
@@ -44,6 +44,7 @@ use crate::field::{Cost, DistanceMap};
 use crate::work::{Halt, Workspace};
 
 const SUPPORTS: Features = dijkstra::FIELD.supports.without(Features::of(&[Knight, Volume]));
+/// Only tiles of floats take these.
 const IN_FLOATS: Features = Features::FACTORS.with(&[StartCosts]);
 /// Tiles count breaks in [`layers`], for a whole field.
 const TILES_SUPPORT: Features = SUPPORTS.with(&[BreakLimit]);

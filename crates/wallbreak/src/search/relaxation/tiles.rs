@@ -144,7 +144,7 @@ pub(super) fn allowance(blocks: usize) -> u64 {
 }
 
 /// Whether it pays to fetch each tile ahead of its visit.
-pub(super) fn is_large<T>(map: &Layers) -> bool {
+fn is_large<T>(map: &Layers) -> bool {
     map.cells() > CACHED_CELLS * if size_of::<T>() == 8 { 1 } else { 32 }
 }
 

@@ -56,7 +56,7 @@ pub(super) fn any<S: Simd>(bits: u32x16<S>) -> bool {
 
 /// Which cells of one kind are free.
 #[derive(Clone, Copy)]
-pub(crate) enum Free<'a> {
+pub(super) enum Free<'a> {
     All,
     None,
     /// Those of cost 0.
@@ -79,7 +79,7 @@ impl Free<'_> {
 
 /// The cells that a search may cover.
 #[derive(Clone, Copy)]
-pub(crate) struct Ground<'a> {
+pub(super) struct Ground<'a> {
     pub layers: &'a Layers,
     pub floor: Free<'a>,
     /// `None` if walls are closed.

@@ -22,7 +22,7 @@ const FIRST_ROOM: usize = 1 << 12;
 
 /// Which of a move's two cells must be free for the move to be.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum FreeMove {
+pub(super) enum FreeMove {
     #[default]
     Entering,
     Leaving,

@@ -49,6 +49,8 @@ pub(super) struct Sweeps<'a> {
 
 impl<'a> Sweeps<'a> {
     /// Nothing unless every price is small and whole. Breaks are counted only on squares.
+    ///
+    /// No hardness is read here: where hard walls have a price, [`Steps::costliest`] is never small.
     pub fn new(steps: &'a Steps, turn_cost: f64, set: InstructionSet) -> Option<Self> {
         let is_small =
             steps.is_whole && turn_cost.fract() == 0.0 && steps.costliest.max(turn_cost) <= COSTLIEST;
