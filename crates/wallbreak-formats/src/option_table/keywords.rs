@@ -52,7 +52,8 @@ fn keyword(text: &str, front_end: FrontEnd) -> Option<(String, &str)> {
 
 /// The value that `text` starts with, unless it goes on with the sentence.
 fn value<'a>(row: &Row, text: &'a str) -> Option<&'a str> {
-    let word = text.split_whitespace().next()?.trim_end_matches(['.', ',', ';', ':', ')']);
+    let word = text.split_whitespace().next().filter(|word| text.starts_with(word))?;
+    let word = word.trim_end_matches(['.', ',', ';', ':', ')']);
     let fits = match row.kind {
         Kind::Switch(_) => return None,
         Kind::Choice(_, set) | Kind::Text(set) | Kind::Texts(set) | Kind::Meaning(set) => {

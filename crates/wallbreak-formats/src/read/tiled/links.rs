@@ -38,7 +38,9 @@ impl Links {
         companions: &mut Companions,
     ) -> Result<Self, ReadError> {
         let mut links = Self::default();
-        let by_property = options.wall_property.is_some() || options.cost_property.is_some();
+        let by_property = options.wall_property.is_some()
+            || options.cost_property.is_some()
+            || options.meaning_property.is_some();
         let need = by_property || options.collision_shapes;
         let layers = document.layers.iter().zip(roles).filter(|(_, role)| **role != Role::Unused);
         let names: BTreeSet<_> = layers
