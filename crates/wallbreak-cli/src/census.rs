@@ -8,7 +8,7 @@ use wallbreak::{Cell, Grid, Hex, Kind, Terrain};
 /// How many cells of each kind a grid has, and how its floor hangs together.
 #[derive(Default)]
 pub struct Census {
-    /// Cells of floor, without the gates and zones.
+    /// Cells of floor, with the one-way cells, keys, doors and portals, but without the gates and zones.
     pub floor: u64,
     pub walls: u64,
     pub solid: u64,

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
-use wallbreak::{Action, Cell, Coordinates, Shape, Status};
+use wallbreak::{Action, Cell, Shape, Status};
 use wallbreak_formats::Georeference;
 
 use crate::output;
@@ -34,15 +35,9 @@ pub struct Cells<'a>(pub Cow<'a, [Cell]>, pub Shape);
 
 impl Serialize for Cells<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(|&cell| Place(self.1.name(cell))))
-    }
-}
-
-struct Place(Coordinates);
-
-impl Serialize for Place {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.as_slice().serialize(serializer)
+        let mut list = serializer.serialize_seq(Some(self.0.len()))?;
+        self.0.iter().try_for_each(|&cell| list.serialize_element(self.1.name(cell).as_slice()))?;
+        list.end()
     }
 }
 

@@ -7,7 +7,8 @@ use crate::error::ReadError;
 use crate::input::Input;
 
 /// Reads a JSON object with `path` or `status`, and any of `cost`, `breaks`, `actions`, `broken` and `tradeoff`.
-/// Other keys are passed over, and so are `actions` in words of a solver's own. A negative row or column wraps round, and so lies on no map.
+/// Other keys are passed over, and so are `actions` in words of a solver's own. A negative row or column wraps
+/// round, and so lies on no map.
 ///
 /// ```
 /// use wallbreak::{Cell, Claim};

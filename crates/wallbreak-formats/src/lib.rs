@@ -18,19 +18,20 @@
 mod error;
 
 mod coordinate_system;
-#[doc(hidden)]
-pub mod facts;
 mod format;
-mod georeference;
 mod legend;
-mod picture;
+#[doc(hidden)]
+pub mod shared;
 mod text;
 mod watch;
 mod wiring;
 
+mod georeference;
 mod input;
-mod map;
 mod options;
+mod picture;
+
+mod map;
 
 mod answer;
 pub mod judge;

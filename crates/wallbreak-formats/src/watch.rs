@@ -26,7 +26,7 @@ impl fmt::Debug for Watch {
     }
 }
 
-// The options were so before they held functions, and no state of theirs is left half changed by a panic in one.
+// `ReadOptions` is unwind safe in its public interface. A panic in either function leaves nothing half changed.
 impl std::panic::UnwindSafe for Watch {}
 impl std::panic::RefUnwindSafe for Watch {}
 

@@ -3,6 +3,7 @@
 use numpy::PyReadonlyArrayDyn;
 use pyo3::prelude::*;
 use wallbreak::{Error, GridBuilder, Shape, Terrain};
+use wallbreak_formats::shared::shaped;
 
 use crate::cells::{in_brackets, shape_of};
 use crate::error::{Outcome, bad_value};
@@ -59,11 +60,8 @@ impl Builder {
     }
 
     fn build(&mut self) -> Outcome<Grid> {
-        let mut grid = self.0.take().ok_or(Error::EmptyMap)?.build()?;
-        if self.1.is_volume {
-            grid.stack(self.1.layers)?;
-        }
-        Ok(Grid::from(Live::new(grid)))
+        let grid = self.0.take().ok_or(Error::EmptyMap)?.build()?;
+        Ok(Grid::from(Live::new(shaped(grid, self.1)?)))
     }
 }
 

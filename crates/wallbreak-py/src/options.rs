@@ -7,6 +7,7 @@ use pyo3::types::{PyBool, PyDict, PyMapping, PyString};
 use wallbreak::{Error, Grid, SlopeCost};
 use wallbreak_formats::Legend;
 use wallbreak_formats::option_table::{Ask, FrontEnd, Kind, Options, Parse, rows};
+use wallbreak_formats::shared::slope_table;
 
 use crate::cells;
 use crate::error::{Failure, Outcome, bad_type, bad_value, must_be};
@@ -128,9 +129,7 @@ impl Argument<'_, '_> {
         let rows = self.value.len().and_then(|_| self.value.try_iter()).map_err(|_| self.refuse(EXPECTED))?;
         let rows =
             rows.map(|row| Argument { value: &row?, ..self }.pair().map_err(|_| self.refuse(EXPECTED)));
-        let mut rows = rows.collect::<Outcome<Vec<_>>>()?;
-        rows.sort_by(|one, other| one[0].total_cmp(&other[0]));
-        Ok(SlopeCost::Table(rows))
+        rows.collect::<Outcome<_>>().map(slope_table)
     }
 
     fn counts(self) -> Outcome<[u64; 2]> {

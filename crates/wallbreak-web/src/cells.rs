@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 use wallbreak::fallible::collected;
 use wallbreak::{Cell, Error, Grid, GridBuilder, Shape, Terrain};
+use wallbreak_formats::shared::shaped;
 
 use crate::message::{Failure, Reply};
 
@@ -31,12 +32,8 @@ pub fn all(grid: &Grid) -> impl ExactSizeIterator<Item = Cell> + use<> {
 
 /// `costs` has eight bytes for each cell, and `walls` has one. Either is empty if it was not given.
 pub fn from_layers(shape: Shape, costs: &[u8], walls: &[u8]) -> Result<Grid, Error> {
-    let mut grid = from_rows([shape.layers * shape.rows, shape.cols], costs, walls)
-        .map_err(|error| shape.error(error))?;
-    if shape.is_volume {
-        grid.stack(shape.layers)?;
-    }
-    Ok(grid)
+    let grid = from_rows([shape.layers * shape.rows, shape.cols], costs, walls);
+    shaped(grid.map_err(|error| shape.error(error))?, shape)
 }
 
 fn from_rows([rows, cols]: [usize; 2], costs: &[u8], walls: &[u8]) -> Result<Grid, Error> {

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use wallbreak::{Cell, Rules, Shape, SlopeCost};
 use wallbreak_formats::option_table::{Ask, FrontEnd, Kind, Options, Refusal, Row, rows};
+use wallbreak_formats::shared::slope_table;
 
 use crate::message::{Failure, Named};
 
@@ -137,9 +138,7 @@ fn slope_cost(value: &Value) -> Result<SlopeCost, Refusal> {
     }
     let rows = Vec::<[Limit; 2]>::deserialize(value)
         .map_err(|_| "slope_cost must be tobler, naismith, or rows of [slope, factor]")?;
-    let mut rows: Vec<_> = rows.into_iter().map(|row| row.map(Limit::get)).collect();
-    rows.sort_by(|one, other| one[0].total_cmp(&other[0]));
-    Ok(SlopeCost::Table(rows))
+    Ok(slope_table(rows.into_iter().map(|row| row.map(Limit::get)).collect()))
 }
 
 /// See [`Kind::Texts`].

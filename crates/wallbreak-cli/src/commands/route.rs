@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use wallbreak::fallible::collected;
 use wallbreak::{Action, Obstacle, Route, Status};
-use wallbreak_formats::facts::keys_picked_up;
+use wallbreak_formats::shared::keys_picked_up;
 use wallbreak_formats::{Map, Picture, write};
 
 use crate::failure::{Exit, Outcome};

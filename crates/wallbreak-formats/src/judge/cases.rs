@@ -9,6 +9,7 @@ use super::map;
 use super::problem::{Header, Problem};
 use super::source::{Next, Source};
 use crate::error::{Place, ReadError};
+use crate::shared::shaped;
 
 impl Problem {
     /// Reads an input's cases one by one: any number for 9376 and 6593, and one for the others. It stops after an
@@ -75,14 +76,15 @@ impl<R: Read> Input<R> {
                 (_, Err(_)) => return Err(ReadError::at(place, format!("{name} is too large for any map"))),
             }
         }
-        let (is_volume, [layers, rows, cols]) = (header[0].1 == Header::Layers, size);
-        if is_volume {
-            Shape::volume(size).map_err(|error| ReadError::at(numbers[0].1, error.to_string()))?;
-        }
-        let (mut grid, marks) = map::read(&mut self.source, self.problem, [layers * rows, cols])?;
-        if is_volume {
-            grid.stack(layers)?;
-        }
+        let [layers, rows, cols] = size;
+        let shape = match header[0].1 {
+            Header::Layers => {
+                Shape::volume(size).map_err(|error| ReadError::at(numbers[0].1, error.to_string()))?
+            }
+            _ => Shape::flat(rows, cols),
+        };
+        let (grid, marks) = map::read(&mut self.source, self.problem, [layers * rows, cols])?;
+        let grid = shaped(grid, shape)?;
         self.done += 1;
         self.check_end()?;
         Ok(Some(Case { problem: self.problem, grid, marks, breaks }))

@@ -5,8 +5,8 @@ use wallbreak::{Action, Cell, Terrain, Violation};
 use super::case::{Case, Question, Solution};
 use super::problem::Problem;
 use crate::error::count;
-use crate::facts::keys_picked_up;
 use crate::picture::{Picture, Symbol};
+use crate::shared::keys_picked_up;
 
 /// A summary names no more walls or doors than this.
 const MOST_NAMED: usize = 10;

@@ -9,6 +9,7 @@ use crate::error::ReadError;
 use crate::format::Format;
 use crate::legend::Meaning;
 use crate::map::{Map, Marks};
+use crate::shared::shaped;
 
 /// A map in the making. Each cell of a row is put once, and then the row is ended.
 pub(super) struct Canvas {
@@ -131,18 +132,14 @@ impl Canvas {
     }
 
     pub fn finish(self, format: Format) -> Result<Map, ReadError> {
-        let (grid, marks) = (self.builder.build()?, self.marks);
-        Ok(Map { grid, marks, format, notes: Vec::new(), georeference: None, files: Vec::new() })
+        Ok(Map { marks: self.marks, format, ..Map::new(self.builder.build()?, None) })
     }
 }
 
 impl Map {
     /// Cuts the rows into layers, if they are those of a volume.
-    pub(super) fn shaped(mut self, shape: Shape) -> Result<Self, ReadError> {
-        if shape.is_volume {
-            self.grid.stack(shape.layers)?;
-        }
-        Ok(self)
+    pub(super) fn shaped(self, shape: Shape) -> Result<Self, ReadError> {
+        Ok(Self { grid: shaped(self.grid, shape)?, ..self })
     }
 }
 

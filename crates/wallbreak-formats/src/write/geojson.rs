@@ -1,7 +1,7 @@
 //! Routes and trees as GeoJSON, through the centres of their cells.
 //!
-//! They are for flat maps. Coordinates are the map's own and are not reprojected. Where their system is known, the `crs` member names
-//! it, which GDAL and QGIS follow. Without that member, they take any coordinates for WGS 84.
+//! They are for flat maps. Coordinates are the map's own and are not reprojected. Where their system is known, the
+//! `crs` member names it, which GDAL and QGIS follow. Without that member, they take any coordinates for WGS 84.
 
 use std::collections::HashSet;
 use std::io::{self, Write};

@@ -1,4 +1,4 @@
-//! Maps that people type: characters, tables, arrays of rows, and Moving AI's.
+//! Maps and volumes in text: characters, tables, arrays of rows, and Moving AI's.
 
 pub(super) mod arrays;
 mod char_rows;

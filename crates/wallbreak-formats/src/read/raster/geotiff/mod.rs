@@ -1,4 +1,4 @@
-//! TIFF rasters of one band, read as GDAL reads them.
+//! TIFF rasters of one band, read as GDAL reads them, and stacks of them as volumes.
 //!
 //! The `tiff` crate decodes pictures: it applies or refuses palettes, fails on some tiles of LZW, and aborts
 //! when memory runs out. So the container is read here, and libraries do the unpacking.
