@@ -2,28 +2,39 @@
 #![no_main]
 
 use wallbreak_formats::{
-    FeatureOptions, ReadOptions, read_claim, read_points, read_queries, read_slope_table,
+    FeatureOptions, Map, ReadOptions, read_claim_on, read_points, read_queries, read_slope_table,
 };
-use wallbreak_fuzz::{check, read};
+use wallbreak_fuzz::{check, lie_on, read};
+
+/// One that may be in degrees, one with no coordinates, and a volume.
+const MAPS: [&[u8]; 3] = [
+    b"ncols 2 nrows 2 xllcorner 0 yllcorner 0 cellsize 0.5 2 2 2 2",
+    b"....\n.#..\n..*.\n....\n",
+    b"voxel 3 3 3",
+];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let raster = b"ncols 2 nrows 2 xllcorner 0 yllcorner 0 cellsize 0.5 2 2 2 2";
-    let map = read(raster, &ReadOptions::new()).expect("a sound raster");
-    if let Some(queries) = check(read_queries(bytes, &map)) {
+    check(read_slope_table(bytes));
+    for map in MAPS {
+        read_on(bytes, &read(map, &ReadOptions::new()).expect("a sound map"));
+    }
+});
+
+fn read_on(bytes: &[u8], map: &Map) {
+    if let Some(queries) = check(read_queries(bytes, map)) {
         let len = queries.pairs().len();
         assert!(queries.lines().len() == len && queries.lengths().is_none_or(|lengths| lengths.len() == len));
+        assert!(lie_on(map.grid(), queries.pairs().iter().flat_map(|(start, goal)| [start, goal])));
     }
-    let points = check(read_points(bytes, &map)).unwrap_or_default();
-    assert!(points.iter().all(|&point| map.grid().get(point).is_some()));
-    let features = check(map.read_features(bytes, &FeatureOptions::new())).unwrap_or_default();
-    let mut cells = features.as_slice().iter().flat_map(|feature| &feature.cells);
-    assert!(cells.all(|&cell| map.grid().get(cell).is_some()));
-    let volume = read(b"voxel 3 3 3", &ReadOptions::new()).expect("a sound volume");
-    check(read_queries(bytes, &volume));
-    check(read_slope_table(bytes));
-    check(read_claim(bytes));
+    assert!(lie_on(map.grid(), &check(read_points(bytes, map)).unwrap_or_default()));
+    let by_fields = FeatureOptions::new().id_field("id").start_cost_field("cost").allow_outside(true);
+    for options in [FeatureOptions::new(), by_fields] {
+        let features = check(map.read_features(bytes, &options)).unwrap_or_default();
+        assert!(lie_on(map.grid(), features.as_slice().iter().flat_map(|feature| &feature.cells)));
+    }
+    check(read_claim_on(bytes, map.grid()));
     let mut linked = map.clone();
     if check(linked.read_links(bytes)).is_none() {
         assert!(linked.grid() == map.grid());
     }
-});
+}
