@@ -72,6 +72,11 @@ impl Links {
         })
     }
 
+    /// The cells that hubs lead from, and then those that they lead to: each at most twice, however many links it has.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.ends.iter().flat_map(|ends| ends.chunk_by(|one, other| one.0 == other.0)).map(|own| own[0].0)
+    }
+
     /// The hubs that lead from a cell, or `backward` to it.
     pub fn hubs_at(&self, cell: Cell, backward: bool) -> impl Iterator<Item = usize> {
         let ends = &self.ends[usize::from(backward)];

@@ -90,7 +90,8 @@ impl Solver {
         }
         // Blocked cells are no walls to a radius.
         if !built.is_empty() && rules.radius > Some(0.0) {
-            let mut edited = grid.clone();
+            // An edited clone would take the grid's regions with it.
+            let mut edited = grid.detached()?;
             edited.fill(built, &Terrain::Solid)?;
             return self.reach(&edited, rules, &[], starts, goals);
         }

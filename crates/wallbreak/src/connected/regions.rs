@@ -233,6 +233,7 @@ impl Graph {
             let mut ends = collected(links.members.iter().map(|&cell| (region(cell), cell)))?;
             let mut hubs = HubCosts::new(topology, &mut Meter::default())?;
             ends.sort_unstable();
+            ends.dedup();
             while let Some(reached) = open.pop() {
                 let own = ends[ends.partition_point(|end| end.0 < reached)..]
                     .iter()

@@ -72,7 +72,7 @@ impl Ranks<'_> {
 
     /// The step of a cell that is no root. `hub` is as [`best_through`](Self::best_through).
     #[inline]
-    pub fn step(&self, cell: Cell, hub: impl Fn(usize) -> (Rank, Cell)) -> Option<Step> {
+    pub fn step(&self, cell: Cell, hub: impl FnMut(usize) -> (Rank, Cell)) -> Option<Step> {
         let (own, backward) = (Some(self.at(cell)).filter(|&own| own < Rank::NONE)?, !self.toward);
         for step in self.moves(cell, true) {
             if self.at(step.far_end(backward)).after(step.cost) <= own {
@@ -121,7 +121,7 @@ impl Ranks<'_> {
         level.iter().for_each(|&at| moves[at as usize] = UNKNOWN);
         // The ends of links go first, and then the cells next to where a cost falls.
         let members =
-            self.board.links.iter().flat_map(|links| &links.members).map(|&cell| layers.index(cell) as u32);
+            self.board.links.iter().flat_map(|links| links.cells()).map(|cell| layers.index(cell) as u32);
         let mut queue = VecDeque::from(collected(members.filter(|&at| moves[at as usize] == 0))?);
         let enqueue = |queue: &mut VecDeque<u32>, at| {
             queue.try_reserve(1).map(|()| queue.push_back(at)).map_err(|_| refused::<u32>(queue.len()))

@@ -3,6 +3,7 @@
 mod changes;
 mod repair;
 
+use std::collections::BTreeMap;
 use std::mem;
 use std::sync::OnceLock;
 
@@ -115,7 +116,7 @@ impl Flow {
         self.field.cost(cell)
     }
 
-    /// As [`Field::step`], in a time that does not grow with the map.
+    /// As [`Field::step`], in a time that does not grow with the map wherever the field can be repaired.
     pub fn step(&self, cell: Cell) -> Result<Option<Cell>, Error> {
         let mut next = None;
         self.with_steps(&mut [cell], |_, step| next = step).map(|()| next)
@@ -141,9 +142,12 @@ impl Flow {
             return cells.iter_mut().try_for_each(|cell| self.field.step(*cell).map(|step| take(cell, step)));
         };
         let ranks = Ranks { board: &self.field.board()?, values, level_moves, toward: true };
+        // Many units may stand on the portals of one name.
+        let mut hubs = BTreeMap::new();
+        let mut best_through = |hub| *hubs.entry(hub).or_insert_with(|| ranks.best_through(hub));
         for cell in cells {
             let is_root = repair::start_cost(seeds, *cell) <= values.get(*cell);
-            let step = if is_root { None } else { ranks.step(*cell, |hub| ranks.best_through(hub)) };
+            let step = if is_root { None } else { ranks.step(*cell, &mut best_through) };
             take(cell, step.map(|step| step.0));
         }
         Ok(())
@@ -204,8 +208,7 @@ impl Flow {
         let mut has_portal = false;
         for cell in edits.clone().map(Change::cell) {
             push(&mut self.before, (cell, self.field.cost(cell)))?;
-            let is_portal = |grid: &Grid| matches!(grid.layers().special(cell), [Terrain::Portal(_)]);
-            has_portal |= is_portal(grid) || is_portal(&self.field.grid);
+            has_portal |= is_portal(grid, cell) || is_portal(&self.field.grid, cell);
         }
         // Or else the edits would copy the grid.
         let hides_walls = self.field.hidden_walls.take().is_some();
@@ -241,6 +244,10 @@ impl Flow {
         }
         let mut edited =
             collected(board.grid.changes_since(basis.searched).ok_or(Halt::GaveUp)?.map(Change::cell))?;
+        // A portal that a radius closes leaves its hub, and so the others that leant on it cannot be found.
+        if edited.iter().any(|&cell| is_portal(board.drawn, cell) && !board.is_floor(cell)) {
+            return Err(Halt::GaveUp);
+        }
         extend(&mut edited, before.iter().map(|entry| entry.0))?;
         if have_goals_moved {
             extend(&mut edited, basis.seeds.iter().map(|seed| seed.0))?;
@@ -263,7 +270,7 @@ impl Flow {
 
     fn clear(&mut self) {
         (self.field.status, self.field.values) = (Status::Unreachable, DistanceMap::default());
-        (self.followed, self.basis) = (None, None);
+        (self.followed, self.basis, self.field.memory) = (None, None, OnceLock::new());
     }
 }
 
@@ -281,7 +288,7 @@ impl Basis {
         let (seeds, has_free_moves) = (seeds(&field.query)?, most + board.cheapest_move() / 2.0 == most);
         let roots = collected(seeds.iter().filter(|seed| seed.1 <= values.get(seed.0)).map(|seed| seed.0))?;
         let all = has_free_moves.then(|| Window::whole(board.layers()).into_cells()).into_iter().flatten();
-        let linked = board.links.iter().flat_map(|links| &links.members).copied();
+        let linked = board.links.iter().flat_map(|links| links.cells());
         let ranks = Ranks { board, values, level_moves: &[], toward: true };
         let level_moves = ranks.find_level_moves(all.chain(linked), &roots, |_, _| {})?;
         let patience = repair::patience(field, work, has_free_moves);
@@ -293,6 +300,10 @@ impl Basis {
             patience,
         }))
     }
+}
+
+fn is_portal(grid: &Grid, cell: Cell) -> bool {
+    matches!(grid.layers().special(cell), [Terrain::Portal(_)])
 }
 
 /// Each goal once, with its least start cost, in order.

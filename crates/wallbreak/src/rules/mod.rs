@@ -125,6 +125,7 @@ pub struct Rules {
     pub(crate) turn_cost: f64,
     pub(crate) max_straight: Option<u64>,
     pub(crate) min_straight: Option<u64>,
+    #[cfg_attr(feature = "serde", serde(with = "crate::saved::floats"))]
     pub(crate) max_turn: Option<f64>,
     pub(crate) hex: Option<Hex>,
     pub(crate) keys: BTreeSet<String>,
@@ -132,6 +133,7 @@ pub struct Rules {
     #[cfg_attr(feature = "serde", serde(rename = "zone"))]
     pub(crate) zones: BTreeMap<String, Terrain>,
     pub(crate) footprint: Option<[usize; 2]>,
+    #[cfg_attr(feature = "serde", serde(with = "crate::saved::floats"))]
     pub(crate) snap_start: Option<f64>,
     pub(crate) radius: Option<f64>,
     pub(crate) avoid_walls: Option<[f64; 2]>,

@@ -7,7 +7,7 @@ use crate::batch::Costs;
 use crate::cell::Cell;
 use crate::corridor::Corridor;
 use crate::error::Error;
-use crate::fallible::copied;
+use crate::fallible::{collected, copied};
 use crate::field::{DistanceMap, Field};
 use crate::grid::Grid;
 use crate::hex::Hex;
@@ -137,7 +137,11 @@ stored_as!(Field, SavedField);
 
 impl SavedField {
     fn of(field: &Field) -> Result<Self, Error> {
-        let FieldQuery { sources, start_costs, toward, departure, .. } = field.query.try_clone()?;
+        let FieldQuery { sources, mut start_costs, toward, departure, .. } = field.query.try_clone()?;
+        // The cells of the map's edge are read back as goals like any other, and so need theirs too.
+        if !start_costs.is_empty() {
+            start_costs = collected(field.query.seeds().map(|seed| seed.1))?;
+        }
         let (grid, rules, given) = (field.grid.clone(), field.rules.clone(), copied(&field.given)?);
         Ok(Self {
             version: Version,
@@ -161,6 +165,9 @@ impl SavedField {
                 expected: sources.len(),
                 found: given.len(),
             });
+        }
+        if departure.stops().next().is_some() {
+            return Err(Error::Conflict { first: "stops", second: "a field", why: "they are for one route" });
         }
         let query = FieldQuery { sources, start_costs, toward, departure, ..FieldQuery::new([]) };
         let limits = Limits::new().cancel_when(move || status != Status::Found);
