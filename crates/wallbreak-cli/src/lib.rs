@@ -17,6 +17,7 @@ mod features;
 mod rasters;
 mod world;
 
+mod help;
 mod options;
 mod steps;
 mod stress;
@@ -25,7 +26,8 @@ mod commands;
 
 use std::ffi::OsString;
 
-use clap::Parser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 
 use crate::commands::Cli;
 use crate::failure::{Exit, Failure};
@@ -37,7 +39,15 @@ use crate::failure::{Exit, Failure};
 /// assert_eq!(wallbreak_cli::run(["wallbreak", "--version"].map(Into::into)), 0);
 /// ```
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let outcome = match Cli::try_parse_from(args) {
+    let args: Vec<_> = args.into_iter().collect();
+    let arranged = |usage: clap::Error| match usage.kind() {
+        ErrorKind::DisplayHelp => {
+            let command = help::arrange(Cli::command(), args.iter().any(|arg| arg == "-h"));
+            command.try_get_matches_from(&args).err().unwrap_or(usage)
+        }
+        _ => usage,
+    };
+    let outcome = match Cli::try_parse_from(&args).map_err(arranged) {
         Ok(cli) => cli.run(),
         Err(usage) if usage.use_stderr() => {
             // There is nowhere left to report a failure of standard error.

@@ -76,6 +76,7 @@ impl Georeference {
     }
 
     /// Refuses another raster of so many rows and columns whose cells lie elsewhere, or in another coordinate system.
+    #[doc(hidden)]
     pub fn check_lines_up(&self, other: &Self, shape: [usize; 2]) -> Result<(), ReadError> {
         // In cells: more than the digits of a header lose.
         const SLACK: f64 = 0.01;

@@ -39,6 +39,7 @@ pub struct Map {
 
 impl Map {
     /// A grid that no file was read for, with its place in the world. Its [`format`](Self::format) is [`Format::Npy`].
+    #[doc(hidden)]
     pub fn new(grid: Grid, georeference: Option<Georeference>) -> Self {
         let (marks, notes, files) = Default::default();
         Self { grid, marks, format: Format::Npy, notes, georeference, files }

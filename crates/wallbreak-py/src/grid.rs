@@ -482,7 +482,7 @@ impl Grid {
         let (py, grid) = (options.py(), self.live.snapshot());
         let (starts, goals) = (cells::areas(points, "points", &grid)?, cells::areas(goals, "goals", &grid)?);
         let options = self.options(options, Ask::Batch, &grid)?;
-        let costs = run_batch(py, &grid, &options, |batch| batch.costs_between(&starts, &goals))?;
+        let costs = run_batch(py, &grid, &options, |batch| batch.cost_matrix(&starts, &goals))?;
         Ok(costs.reshape([starts.len(), goals.len()])?.into_any())
     }
 
@@ -496,7 +496,7 @@ impl Grid {
     ) -> Outcome<Vec<Py<Route>>> {
         let grid = self.live.snapshot();
         let (starts, goals) = (cells::areas(points, "points", &grid)?, cells::areas(goals, "goals", &grid)?);
-        self.routes(py, options, |batch| batch.routes_between(&starts, &goals))
+        self.routes(py, options, |batch| batch.route_matrix(&starts, &goals))
     }
 
     /// As `batch`.

@@ -43,12 +43,14 @@ impl Hex {
 
     /// Whether it is rows that are shoved, so that each hexagon has a corner on top.
     #[inline(always)]
+    #[doc(hidden)]
     pub const fn shoves_rows(self) -> bool {
         matches!(self, Self::OddR | Self::EvenR)
     }
 
     /// Whether a cell lies in a row or column that is shoved.
     #[inline(always)]
+    #[doc(hidden)]
     pub const fn is_shoved(self, cell: Cell) -> bool {
         let line = if self.shoves_rows() { cell.row } else { cell.col };
         (line % 2 == 1) == matches!(self, Self::OddR | Self::OddQ)

@@ -171,6 +171,7 @@ impl Query {
     }
 
     /// The cells given to [`via`](Self::via), and then to [`visit`](Self::visit).
+    #[doc(hidden)]
     pub fn stops(&self) -> impl Iterator<Item = Cell> {
         self.departure.stops()
     }

@@ -125,7 +125,7 @@ impl Route {
         &self.waypoints
     }
 
-    /// The length of that line, or of the path of a route from [`Batch::routes_between`](crate::Batch::routes_between),
+    /// The length of that line, or of the path of a route from [`Batch::route_matrix`](crate::Batch::route_matrix),
     /// in the units of [`cell_size`](crate::Rules::cell_size). A link has none.
     pub fn length(&self) -> Option<f64> {
         self.length

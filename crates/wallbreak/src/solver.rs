@@ -129,6 +129,7 @@ impl Solver {
 impl Grid {
     /// The cells that a question's starts stand for: each itself if it is floor, and else what it
     /// [snaps](Rules::snap_start) to, which may be nothing.
+    #[doc(hidden)]
     pub fn snap(&self, rules: &Rules, query: &Query) -> Result<Vec<Vec<Cell>>, Error> {
         let board = Board::new(self, rules, &query.departure)?;
         query

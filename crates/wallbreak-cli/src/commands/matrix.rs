@@ -59,11 +59,11 @@ impl Args {
         let (asked, len) = ((map.grid(), &options), points.len().saturating_mul(points.len()));
         let costs = match &self.paths {
             None => {
-                BatchArgs::run(asked, global, len, |batch| batch.costs_between(&points, &points))?.into_vec()
+                BatchArgs::run(asked, global, len, |batch| batch.cost_matrix(&points, &points))?.into_vec()
             }
             Some(path) => {
                 let routes =
-                    BatchArgs::run(asked, global, len, |batch| batch.routes_between(&points, &points))?;
+                    BatchArgs::run(asked, global, len, |batch| batch.route_matrix(&points, &points))?;
                 let ids = collected(sites.ids())?;
                 let ends = (0..len).map(|at| [at / points.len(), at % points.len()]);
                 let apart = ends.zip(&routes).filter(|([from, to], _)| from != to);

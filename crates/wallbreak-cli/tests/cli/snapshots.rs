@@ -25,6 +25,7 @@ fn each_subcommand_has_its_help_with_an_example() {
     let listed = overview.lines().skip_while(|&line| line != "Commands:").skip(1);
     let names: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
     assert!(names.contains(&"route"));
+    assert_snapshot("help-route-brief.txt", &sandbox.run("route -h").answer());
     for name in names.into_iter().filter(|&name| name != "help") {
         let help = sandbox.run(&format!("{name} --help")).answer();
         let examples = help.split_once("\nExample").map_or("", |(_, examples)| examples);

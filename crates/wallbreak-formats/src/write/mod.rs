@@ -15,7 +15,9 @@ pub use field::{field_asc, field_csv, field_npy};
 #[cfg(feature = "geometry")]
 pub(crate) use geojson::UNNAMED;
 pub use geojson::{route_geojson, routes_geojson, tree_geojson};
-pub use raster::{ByRows, Numbers, Raster};
+pub use raster::Raster;
+#[doc(hidden)]
+pub use raster::{ByRows, Numbers};
 pub use text_map::TextMap;
 
 /// What stands for a cell with no route, in the formats that have no infinity or that mark missing data.

@@ -61,6 +61,7 @@ impl<F: Fn(Cell) -> f64> Raster<F> {
 
 impl<F: Fn(usize, &mut [f64])> Raster<ByRows<F>> {
     /// As [`new`](Raster::new), from a function that gives a whole row its numbers, which is faster.
+    #[doc(hidden)]
     pub fn by_rows(rows: usize, cols: usize, fill: F) -> Self {
         Self { rows, cols, numbers: ByRows(fill), layers: None }
     }

@@ -292,6 +292,7 @@ fn flags_in_messages_become_keywords() {
             "layer='NAME' or wall_property= or cell_size=[2, 0.5]",
             "layer: ['NAME'] or wall_property or cell_size: [2, 0.5]",
         ],
+        ["--legend  a=é b", "legend=  a=é b", "legend  a=é b"],
         ["é--breaks --brakes -- '", "é--breaks --brakes -- '", "é--breaks --brakes -- '"],
     ];
     for said in cases {

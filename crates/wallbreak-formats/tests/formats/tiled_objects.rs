@@ -211,3 +211,15 @@ fn json_says_the_same_as_xml() {
     let options = by_properties().collision_shapes(true).companion("a.tiled-project", PROJECT.as_bytes());
     assert_reads(file, &options, ". # 7 ./. 7 . #");
 }
+
+#[test]
+fn a_missing_tile_set_is_an_error_under_any_property() {
+    let marked =
+        r#"<object x="0" y="0"><properties><property name="is" value="wall"/></properties></object>"#;
+    let file = tmx("", &objects(marked)).replace(r#"firstgid="1""#, r#"firstgid="1" source="gone.tsx""#);
+    for options in [plain().meaning_property("is"), plain().wall_property("is"), plain().cost_property("is")]
+    {
+        let error = wallbreak_formats::Map::from_bytes(file.as_bytes(), None, &options).unwrap_err();
+        assert!(error.to_string().contains("gone.tsx"), "{error}");
+    }
+}

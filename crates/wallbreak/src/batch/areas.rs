@@ -14,7 +14,7 @@ use crate::{plan, smooth};
 
 impl Batch<'_> {
     /// As [`matrix`](Self::matrix), from any cell of one area to any cell of another.
-    pub fn costs_between(&self, starts: &[Vec<Cell>], goals: &[Vec<Cell>]) -> Result<Costs, Error> {
+    pub fn cost_matrix(&self, starts: &[Vec<Cell>], goals: &[Vec<Cell>]) -> Result<Costs, Error> {
         if starts.iter().chain(goals).all(|area| area.len() == 1) {
             return self.matrix(
                 &collected(starts.iter().map(|area| area[0]))?,
@@ -32,18 +32,18 @@ impl Batch<'_> {
         Ok(Costs { status, values })
     }
 
-    /// As [`costs_between`](Self::costs_between), with the routes themselves and their [lengths](Route::length).
+    /// As [`cost_matrix`](Self::cost_matrix), with the routes themselves and their [lengths](Route::length).
     ///
     /// ```
     /// use wallbreak::{Batch, Cell, Grid, Rules};
     ///
     /// let (grid, rules) = (Grid::from_text("..3..")?, Rules::new());
     /// let towns = [0..2, 3..5].map(|cols| cols.map(|col| Cell::new(0, col)).collect());
-    /// let routes = Batch::new(&grid, &rules).routes_between(&towns, &towns)?;
+    /// let routes = Batch::new(&grid, &rules).route_matrix(&towns, &towns)?;
     /// assert_eq!((routes[1].cost(), routes[1].length()), (4.0, Some(2.0)));
     /// # Ok::<(), wallbreak::Error>(())
     /// ```
-    pub fn routes_between(&self, starts: &[Vec<Cell>], goals: &[Vec<Cell>]) -> Result<Vec<Route>, Error> {
+    pub fn route_matrix(&self, starts: &[Vec<Cell>], goals: &[Vec<Cell>]) -> Result<Vec<Route>, Error> {
         let mut routes = unasked(starts.len().saturating_mul(goals.len()))?;
         self.between([starts, goals], &mut routes, true, |run, route| {
             let length =

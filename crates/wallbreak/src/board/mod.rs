@@ -279,7 +279,12 @@ impl<'a> Board<'a> {
 
     /// The ticks after which every pattern that matters repeats.
     pub fn period(&self) -> Result<u64, Error> {
-        let breaking = self.rules.break_when.as_ref().filter(|_| self.budget > 0).map_or(1, Pattern::period);
+        let breaking = self
+            .rules
+            .break_when
+            .as_ref()
+            .filter(|_| self.features.has(Feature::BreakWhen))
+            .map_or(1, Pattern::period);
         self.statistics
             .gate_period
             .and_then(|gates| joint_period(gates, breaking))

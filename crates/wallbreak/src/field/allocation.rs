@@ -39,6 +39,7 @@ impl Field {
 
 impl<'a> Allocation<'a> {
     /// The field that it is of.
+    #[doc(hidden)]
     pub fn field(&self) -> &'a Field {
         self.field
     }

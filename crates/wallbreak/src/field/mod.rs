@@ -200,6 +200,7 @@ impl Field {
 
     /// Gives the angle of a cell's [next step](Self::directions), if it has one that is no link: degrees anticlockwise
     /// from east, which is 360, whatever the [`cell_size`](Rules::cell_size).
+    #[doc(hidden)]
     pub fn angles(&self) -> Result<impl Fn(Cell) -> Option<f64> + Sync, Error> {
         self.grid.layers().check_flat("an angle")?;
         let (forest, layers, hex) = (self.way_on()?, self.grid.layers(), self.hex());

@@ -145,6 +145,7 @@ impl GridBuilder {
     }
 
     /// Gives the next row that lacks them its [heights](Grid::set_elevation). If any row has them, all must.
+    #[doc(hidden)]
     pub fn push_heights(&mut self, heights: &[f64]) -> Result<(), Error> {
         let (layer, rows) = match &mut self.heights {
             Some(heights) => heights,

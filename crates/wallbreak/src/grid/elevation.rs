@@ -39,6 +39,7 @@ impl Grid {
 
     /// As [`set_elevation`](Self::set_elevation), with the heights of a grid of the same size, which are shared and not
     /// copied. If that has none, this has none either.
+    #[doc(hidden)]
     pub fn set_elevation_of(&mut self, other: &Self) -> Result<(), Error> {
         if (other.rows(), other.cols()) != (self.rows(), self.cols()) {
             let expected = format!("{} rows of {} cells, as the map is", self.rows(), self.cols());

@@ -1,7 +1,7 @@
 //! How grids, rules and answers are stored, under the `serde` feature.
 //!
 //! Each has a `version`, and later releases read every earlier one. `tests/saved/` has files of each, which are never
-//! made again. What is read is checked as if it came through the public methods.
+//! made again. A grid, and the question of a field, are checked as if they came through the public methods.
 
 mod answers;
 pub(crate) mod floats;

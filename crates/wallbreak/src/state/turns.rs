@@ -18,7 +18,8 @@ impl Rule for Turns {
     type Memory = Option<Way>;
 
     fn new(board: &Board) -> Self {
-        let (cost, headings) = (board.rules.turn_cost, board.ways().len().max(8) as u64);
+        let cost = if board.features.has(Feature::TurnCost) { board.rules.turn_cost } else { 0.0 };
+        let headings = board.ways().len().max(8) as u64;
         let Some(most) = board.rules.max_turn.filter(|_| board.features.has(Feature::MaxTurn)) else {
             return Self { cost, handicap: cost, forbidden: Vec::new(), headings };
         };

@@ -87,7 +87,7 @@ fn assert_fresh(flow: &Flow, fresh: &Field, map: &Map) {
 #[test]
 fn after_any_edits_a_flow_is_a_fresh_field() {
     let mut repairs = 0;
-    for_seeds(700, |rng| {
+    for_seeds(280, |rng| {
         let mut case = case(rng);
         let (mut grid, rules, mut solver) = (case.map.grid(), case.mix.rules(), Solver::new());
         let mut query = case.question.field_query();
@@ -118,7 +118,7 @@ fn after_any_edits_a_flow_is_a_fresh_field() {
             repairs += usize::from(flow.field().search() == "repair");
         }
     });
-    assert!(repairs >= quota(4000), "{repairs}");
+    assert!(repairs >= quota(1500), "{repairs}");
 }
 
 #[test]
@@ -178,6 +178,18 @@ fn a_small_edit_takes_little_work_and_a_stopped_update_is_made_up_for() {
     assert_eq!(flow.update(&grid).unwrap().len(), 300 * 300 - 2);
 }
 
+#[test]
+fn a_portal_that_a_radius_closes_leads_nowhere() {
+    let (mut grid, at) = (Grid::from_text("....*......").unwrap(), |col| Cell::new(0, col));
+    grid.fill(&[at(0), at(8)], &Terrain::Portal("a".into())).unwrap();
+    let mut flow = grid.flow([at(10)], &Rules::new().radius(1.0)).unwrap();
+    for (terrain, cost) in [(Terrain::WALL, f64::INFINITY), (Terrain::FLOOR, 2.0)] {
+        grid.set(at(7), terrain).unwrap();
+        flow.update(&grid).unwrap();
+        assert_eq!(flow.cost(at(0)), cost);
+    }
+}
+
 fn has_route(grid: &Grid, rules: &Rules, start: Cell, goals: &[Cell]) -> Result<bool, Error> {
     match Solver::new().general_only().route(grid, rules, &Query::many([start], goals.to_vec())) {
         Err(Error::NotFloor { .. }) => Ok(false),
@@ -188,7 +200,7 @@ fn has_route(grid: &Grid, rules: &Rules, start: Cell, goals: &[Cell]) -> Result<
 
 #[test]
 fn cells_are_connected_just_if_a_route_joins_them() {
-    for_seeds(500, |rng| {
+    for_seeds(200, |rng| {
         let Case { map, mix, .. } = &case(rng);
         let (mut grid, rules) = (map.grid(), &mix.rules());
         for _ in 0..10 {

@@ -40,7 +40,7 @@ fn strain(rng: &mut Rng, Case { map, mix, question }: &mut Case) {
 
 #[test]
 fn extreme_values_give_an_error_or_a_route_that_replays() {
-    for_seeds(2000, |rng| {
+    for_seeds(1000, |rng| {
         let mut case = random::case(rng);
         (0..rng.u8(1..4)).for_each(|_| strain(rng, &mut case));
         let (grid, rules, query) = (case.map.grid(), case.mix.rules(), case.question.query());

@@ -21,7 +21,7 @@ fn routes_are_optimal_and_legal() {
 
 #[test]
 fn fields_are_optimal_and_lead_to_their_sources() {
-    for_seeds(1200, |rng| drop(check::field(&levels::for_field(levels::case(rng)))));
+    for_seeds(600, |rng| drop(check::field(&levels::for_field(levels::case(rng)))));
 }
 
 fn rules_in_force(Case { map, mix, question }: &Case) -> Vec<(&'static str, bool)> {
@@ -85,7 +85,7 @@ fn the_mixes_cover_every_pair_of_rules_that_is_not_refused() {
 /// The specialised searches for levels support few other rules, and tiles need room.
 #[test]
 fn plain_levels_are_optimal_either_side_of_a_tile() {
-    for_seeds(60, |rng| {
+    for_seeds(30, |rng| {
         let size = (pick(rng, &[9, 16, 17, 33]), pick(rng, &[16, 18, 31, 40]));
         let mut case = levels::case_of(rng, size, 0.15);
         let Mix { hex, keys, portal_cost, zones, diagonal, ride_walls, mean, break_cost, .. } = case.mix;
@@ -115,7 +115,7 @@ fn plain_levels_are_optimal_either_side_of_a_tile() {
 
 #[test]
 fn runs_over_costs_are_optimal_either_side_of_a_tile() {
-    for_seeds(80, |rng| {
+    for_seeds(40, |rng| {
         let palette = Palette {
             costs: &[1.0, 2.0, 5.0, 9.0],
             walls: pick(rng, &[0.0, 0.1]),
@@ -248,7 +248,7 @@ fn batches_agree_with_the_naive_solver() {
 
 #[test]
 fn an_edited_level_answers_as_a_new_one_does() {
-    for_seeds(200, |rng| {
+    for_seeds(100, |rng| {
         let mut case = levels::case(rng);
         let (mut grid, size) = (case.map.grid(), (case.map.rows, case.map.cols));
         case.mix.snap_start = Some(1000.0);

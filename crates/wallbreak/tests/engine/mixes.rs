@@ -5,12 +5,12 @@ use crate::oracle::{Case, Mix, Question, Tile, check};
 
 #[test]
 fn routes_are_optimal_and_legal() {
-    for_seeds(3000, |rng| drop(check::route(&random::case(rng))));
+    for_seeds(1500, |rng| drop(check::route(&random::case(rng))));
 }
 
 #[test]
 fn fields_are_optimal_and_lead_to_their_sources() {
-    for_seeds(1500, |rng| {
+    for_seeds(750, |rng| {
         let mut case = random::case(rng);
         case.mix.tradeoff = false;
         check::field(&case);

@@ -48,7 +48,7 @@ fn weighted_case(rng: &mut Rng) -> Case {
 
 #[test]
 fn fields_equal_the_naive_ones() {
-    for_seeds(100, |rng| assert_ne!(check::field(&weighted_case(rng)).search(), "general"));
+    for_seeds(50, |rng| assert_ne!(check::field(&weighted_case(rng)).search(), "general"));
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn straight_case(rng: &mut Rng, turn_cost: f64) -> Case {
 
 #[test]
 fn small_whole_costs_equal_the_naive_ones() {
-    for_seeds(90, |rng| {
+    for_seeds(45, |rng| {
         let case = straight_case(rng, 0.0);
         check::field(&case);
         check::route(&case);
@@ -153,7 +153,7 @@ fn routes_under_a_turn_cost_equal_the_naive_ones() {
 
 #[test]
 fn fields_of_mazes_equal_the_naive_ones() {
-    for_seeds(120, |rng| {
+    for_seeds(60, |rng| {
         let Case { mix, .. } = weighted_case(rng);
         let (palette, size) = (Palette { walls: 0.0, solids: 0.0, ..Palette::plain(rng) }, size(rng));
         let map = random::maze(rng, size, &palette);

@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use wallbreak::{
-    Batch, Cell, Corridor, CorridorQuery, Costs, Field, Grid, Limits, Route, Rules, Solver, Status, Tree,
-    TreeQuery, Volume,
+    Batch, Cell, Corridor, CorridorQuery, Costs, Field, FieldQuery, Grid, Limits, Route, Rules, Solver,
+    Status, Tree, TreeQuery, Volume,
 };
 
 use crate::oracle::random::{for_seeds, pick};
@@ -54,13 +54,17 @@ fn whatever_is_saved_comes_back() {
 }
 
 #[test]
+fn endless_rules_and_a_field_to_the_outside_come_back() {
+    comes_back(&Rules::new().snap_start(f64::INFINITY).max_turn(f64::INFINITY));
+    let query = FieldQuery::toward([Cell::new(3, 3)]).start_costs([0.5]).outside(true);
+    let field = Solver::new().field(&Grid::new(7, 7).unwrap(), &Rules::new(), &query).unwrap();
+    copies(&field).iter().for_each(|copy| assert_eq!(copy.to_vec(), field.to_vec()));
+}
+
+#[test]
 fn a_stopped_field_stays_so() {
     let mut solver = Solver::new().limits(Limits::new().max_work(1));
-    let field = solver.field(
-        &Grid::new(9, 9).unwrap(),
-        &Rules::new(),
-        &wallbreak::FieldQuery::new([Cell::new(0, 0)]),
-    );
+    let field = solver.field(&Grid::new(9, 9).unwrap(), &Rules::new(), &FieldQuery::new([Cell::new(0, 0)]));
     for copy in copies(&field.unwrap()) {
         assert_eq!((copy.status(), copy.cost(Cell::new(0, 0))), (Status::OutOfWork, f64::INFINITY));
     }

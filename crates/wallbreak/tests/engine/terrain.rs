@@ -148,7 +148,7 @@ fn steps_and_sources_hold_across_the_bands_of_several_threads() {
 }
 
 #[test]
-fn routes_between_areas_are_optimal_and_measured() {
+fn route_matrix_areas_are_optimal_and_measured() {
     for_seeds(150, |rng| {
         let mut case = levels::case(rng);
         let floor = World::new(&Case { question: Question::default(), ..case.clone() }).map;
@@ -158,8 +158,8 @@ fn routes_between_areas_are_optimal_and_measured() {
         let (grid, rules) = (case.map.grid(), case.mix.rules());
         let batch = Batch::new(&grid, &rules);
         let (costs, routes) = (
-            batch.costs_between(&areas[..1], &areas).unwrap(),
-            batch.routes_between(&areas[..1], &areas).unwrap(),
+            batch.cost_matrix(&areas[..1], &areas).unwrap(),
+            batch.route_matrix(&areas[..1], &areas).unwrap(),
         );
         for ((goals, &cost), route) in areas.iter().zip(costs.as_slice()).zip(&routes) {
             case.question =
