@@ -39,6 +39,7 @@ test('the questions of a frame', () => {
     [1, 4],
   ];
   expect(grid.wouldCut([1, 2], grid.starts, goal)).toEqual(grid.starts);
+  expect(grid.wouldCut([1, 2], Int32Array.of(1, 3, 2, 0), goal)).toEqual([[2, 0]]);
   expect(grid.wouldCut([1, 3], grid.starts, goal, { break_cost: 1 })).toEqual([]);
   expect([...grid.batch(grid.starts, goal, { max_cost: 9 })]).toEqual([5, 5]);
   expect(
@@ -101,6 +102,7 @@ test('nested arrays, and the tile layers of Tiled and Phaser', () => {
   expect(() => Grid.fromArrays({ cost: [[1, 2], [3]] })).toThrow('the length of cost[1] must be 2, not 1');
   expect(() => Grid.fromArrays({ cost: [1, 2] })).toThrow('cost or walls must be rows of values');
   expect(() => Grid.fromTiles({ width: 2, height: 2, data: [1] }, [1])).toThrow('its width times its height');
+  expect(() => Grid.fromTiles(rows, Boolean as never)).toThrow('blocking must be a list of whole numbers');
   expect(() => Grid.fromTiles({ layers: [] } as never, [1])).toThrow('give one layer');
 });
 

@@ -121,6 +121,11 @@ impl From<Error> for Failure {
             Error::Missing { role: "elevation to take slopes from" } => {
                 format!("{error}: give --elevation MAP, or --as-elevation if the map holds heights")
             }
+            Error::OffMap { role: "start" | "goal", cell, rows, cols }
+                if cell.row / 100 > rows && cell.col / 100 > cols =>
+            {
+                format!("{error}; --from-xy and --to-xy take the map's own coordinates")
+            }
             Error::MemoryLimit { .. } => format!("{error}; --max-memory sets the limit"),
             _ => error.to_string(),
         })

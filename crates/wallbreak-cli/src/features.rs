@@ -21,6 +21,8 @@ pub fn read(
         true => map.open_features(path, options).map_err(|error| Failure::read(path, &error))?,
         false => files::read(path, |bytes| map.read_features(bytes, options))?,
     };
+    // A fault of the rules is not this file's.
+    rules.map(|rules| map.grid().snap(rules, &wallbreak::Query::many([], []))).transpose()?;
     rules
         .map_or(Ok(()), |rules| features.keep_floor(map.grid(), rules))
         .map_err(|error| Failure::file(path, error))?;

@@ -184,7 +184,7 @@ impl CoordinateSystem {
             return Ok(());
         }
         Err(ReadError::new(format!(
-            "its coordinate system is {}, but the map's is {}; nothing is reprojected",
+            "its coordinate system is {}, but the map's is {}; nothing is reprojected, so do that first, as with -t_srs in ogr2ogr or gdalwarp",
             other.name(),
             self.name()
         )))

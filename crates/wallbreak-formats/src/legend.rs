@@ -146,6 +146,18 @@ impl Legend {
         Self { numbers: numbers.collect(), ..Self::default() }.merge(self.clone())
     }
 
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        self.words.keys().map(String::as_str)
+    }
+
+    /// The costs of floor that it gives to numbers.
+    pub(crate) fn costs_of_numbers(&self) -> impl Iterator<Item = f64> {
+        self.numbers.values().filter_map(|meaning| match meaning {
+            Meaning::Terrain(Terrain::Floor(cost)) => Some(*cost),
+            _ => None,
+        })
+    }
+
     pub(crate) fn has_numbers(&self) -> bool {
         !self.numbers.is_empty()
     }

@@ -15,10 +15,6 @@ pub enum Error {
     EmptyMap,
     #[error("a map of {rows} rows and {cols} columns is too large: the limit is 2^31 cells")]
     MapTooLarge { rows: usize, cols: usize },
-    #[error(
-        "a volume of {layers} layers, {rows} rows and {cols} columns is too large: the limit is 2^31 voxels"
-    )]
-    VolumeTooLarge { layers: usize, rows: usize, cols: usize },
     #[error("{what} has {found} cells, where {expected} are needed")]
     WrongLength { what: String, expected: usize, found: usize },
     #[error("unknown symbol {symbol:?} at cell {cell}")]
@@ -27,6 +23,31 @@ pub enum Error {
     BadCost { cell: Cell, cost: f64 },
     #[error("cell {cell} has the hardness 0, but a hardness is a whole number from 1 up")]
     BadHardness { cell: Cell },
+    #[error("{option} must be {expected}, not {found}")]
+    BadOption { option: &'static str, expected: String, found: String },
+    #[error("{first} cannot be used with {second}: {why}")]
+    Conflict { first: &'static str, second: &'static str, why: &'static str },
+    #[error(
+        "{role} {cell} is off the map, which has {rows} rows and {cols} columns; \
+         a cell is row,col, counted from 0"
+    )]
+    OffMap { role: &'static str, cell: Cell, rows: usize, cols: usize },
+    #[error("{role} {cell} is {found}, but it must be floor")]
+    NotFloor { role: &'static str, cell: Cell, found: &'static str },
+    #[error("the question has no {role}")]
+    Missing { role: &'static str },
+    #[error("the cost is too large to give exactly: it reaches {limit}")]
+    CostTooLarge { limit: &'static str },
+    #[error("the patterns together repeat only after more than 2^62 ticks")]
+    PeriodTooLong,
+    #[error("the search needs more than its memory limit of {limit} bytes")]
+    MemoryLimit { limit: u64 },
+    #[error("the system refused {bytes} more bytes of memory")]
+    OutOfMemory { bytes: u64 },
+    #[error(
+        "a volume of {layers} layers, {rows} rows and {cols} columns is too large: the limit is 2^31 voxels"
+    )]
+    VolumeTooLarge { layers: usize, rows: usize, cols: usize },
     #[error(
         "cell {cell} has the direction cost {factor} toward {direction}, but that is a number from 0 up, or inf"
     )]
@@ -41,15 +62,6 @@ pub enum Error {
         "the key {name:?} at cell {cell} is one too many: at most {limit} names may have both a key and a door"
     )]
     TooManyKeys { name: String, cell: Cell, limit: usize },
-    #[error("{option} must be {expected}, not {found}")]
-    BadOption { option: &'static str, expected: String, found: String },
-    #[error("{first} cannot be used with {second}: {why}")]
-    Conflict { first: &'static str, second: &'static str, why: &'static str },
-    #[error(
-        "{role} {cell} is off the map, which has {rows} rows and {cols} columns; \
-         a cell is row,col, counted from 0"
-    )]
-    OffMap { role: &'static str, cell: Cell, rows: usize, cols: usize },
     #[error(
         "{role} {voxel} is off the map, which has {layers} layers, {rows} rows and {cols} columns; \
          a cell is layer,row,col, counted from 0"
@@ -64,20 +76,8 @@ pub enum Error {
     /// One of the others, about cells of a volume. The message names them as voxels.
     #[error("{message}")]
     InVolume { message: String, cause: Box<Error> },
-    #[error("{role} {cell} is {found}, but it must be floor")]
-    NotFloor { role: &'static str, cell: Cell, found: &'static str },
-    #[error("the question has no {role}")]
-    Missing { role: &'static str },
-    #[error("the cost is too large to give exactly: it reaches {limit}")]
-    CostTooLarge { limit: &'static str },
-    #[error("the patterns together repeat only after more than 2^62 ticks")]
-    PeriodTooLong,
-    #[error("the search needs more than its memory limit of {limit} bytes")]
-    MemoryLimit { limit: u64 },
     #[error("the search was stopped before it had an answer")]
     Stopped,
-    #[error("the system refused {bytes} more bytes of memory")]
-    OutOfMemory { bytes: u64 },
 }
 
 impl Error {

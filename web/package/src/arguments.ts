@@ -8,7 +8,12 @@ const CELL_LISTS = ['block', 'via', 'visit'] as const;
 
 export function refusal(name: string, expected: string, value: unknown): WallbreakError {
   // JSON has no word for `undefined` or `NaN`.
-  const text = value === undefined || typeof value === 'number' ? String(value) : JSON.stringify(value);
+  const isPlain = ['undefined', 'number', 'function'].includes(typeof value);
+  const text = isPlain
+    ? String(value)
+    : ArrayBuffer.isView(value)
+      ? `this ${value.constructor.name}`
+      : JSON.stringify(value);
   const quote = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}...` : text;
   return new WallbreakError(`${name} must be ${expected}, not ${quote}`);
 }
@@ -46,6 +51,17 @@ export function cellList(name: string, given: unknown, axes: Axes): number[][] {
   return Array.isArray(given) && (given.length === 0 || typeof given[0] === 'object')
     ? given.map((cell, at) => checkCell(`${name}[${at}]`, cell, axes))
     : [checkCell(name, given, axes)];
+}
+
+/** Each unit's numbers in turn, as a flow moves them. */
+export function checkUnits(units: unknown, axes: Axes): Int32Array {
+  if (units instanceof Int32Array && units.length % axes === 0 && units.every((at) => at >= 0)) return units;
+  throw refusal('units', `an Int32Array with ${axes} numbers from 0 up for each`, units);
+}
+
+export function unitCells(units: Int32Array, axes: Axes): number[][] {
+  const length = checkUnits(units, axes).length / axes;
+  return Array.from({ length }, (_, at) => [...units.subarray(at * axes, (at + 1) * axes)]);
 }
 
 /** A question's options, as the engine takes them. */

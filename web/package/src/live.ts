@@ -1,6 +1,6 @@
 // What lasts from frame to frame: flows, and searches that are under way.
 
-import { bytesOf, cellList, checkCell, refusal, type Axes } from './arguments.js';
+import { bytesOf, cellList, checkCell, checkUnits, refusal, type Axes } from './arguments.js';
 import { Held } from './module.js';
 import type { Cell, Cells, Route } from './types.js';
 
@@ -66,13 +66,8 @@ export class Flow<C = Cell> extends Held {
 
   /** Moves each unit by its `step`, in place. `units` has each one's row and column in turn, after any layer. */
   advance(units: Int32Array): void {
-    if (!(units instanceof Int32Array) || units.length % this.#axes !== 0 || units.some((at) => at < 0))
-      throw refusal(
-        'units',
-        `an Int32Array with ${this.#axes} numbers from 0 up for each`,
-        Array.from(units),
-      );
-    units.set(new Int32Array(this.call('live', { ask: 'advance' }, bytesOf(units)).bytes));
+    const { bytes } = this.call('live', { ask: 'advance' }, bytesOf(checkUnits(units, this.#axes)));
+    units.set(new Int32Array(bytes));
   }
 }
 

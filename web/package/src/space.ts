@@ -9,6 +9,7 @@ import {
   product,
   searchOptions,
   toBytes,
+  unitCells,
   type Axes,
 } from './arguments.js';
 import { Flow, PendingRoute, toRoute, type Sent } from './live.js';
@@ -175,8 +176,9 @@ export abstract class Space<C extends Cell | Voxel> extends Held {
   }
 
   /** Those of the `starts` that would lose their last route to a goal if `cells` were solid. It edits nothing. */
-  wouldCut(cells: Cells<C>, starts: Cells<C>, goals: Cells<C>, rules: Rules<C> = {}): C[] {
-    const question = { ...this.#question(starts, goals, rules), cells: cellList('cells', cells, this.#axes) };
+  wouldCut(cells: Cells<C>, starts: Cells<C> | Int32Array, goals: Cells<C>, rules: Rules<C> = {}): C[] {
+    const units = starts instanceof Int32Array ? (unitCells(starts, this.#axes) as unknown as C[]) : starts;
+    const question = { ...this.#question(units, goals, rules), cells: cellList('cells', cells, this.#axes) };
     return this.call('would_cut', question).json as C[];
   }
 

@@ -53,7 +53,7 @@ type TileRows = readonly ArrayLike<number | { readonly index: number } | null>[]
 
 /** A tile layer of a Tiled map in JSON; Phaser's `TilemapLayer` or `LayerData`; or rows of tile numbers. */
 export type TileLayer =
-  | { readonly width: number; readonly height: number; readonly data: ArrayLike<number> | string }
+  | { readonly width?: number; readonly height?: number; readonly data?: ArrayLike<number> | string }
   | { readonly data: TileRows }
   | { readonly layer: { readonly data: TileRows } }
   | TileRows;

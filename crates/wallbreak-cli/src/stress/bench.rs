@@ -81,6 +81,9 @@ impl<'a> Bench<'a> {
         let name = self.solution[0].to_string_lossy();
         let extension = files::extension(Path::new(&*name));
         let hint = match cause.kind() {
+            io::ErrorKind::NotFound if name.contains(' ') && !Path::new(&*name).exists() => {
+                "; give the command without quotes".into()
+            }
             _ if extension == "py" => format!("; name its interpreter first, as in: python3 {name}"),
             _ if ["c", "cc", "cpp", "java", "kt", "rs"].contains(&&*extension) => {
                 "; compile it first, and give the command that runs the result".into()
@@ -88,7 +91,6 @@ impl<'a> Bench<'a> {
             io::ErrorKind::NotFound if fs::exists(&*name).unwrap_or(false) && !name.contains('/') => {
                 format!("; for the file in this folder, write ./{name}")
             }
-            io::ErrorKind::NotFound if name.contains(' ') => "; give the command without quotes".into(),
             io::ErrorKind::PermissionDenied => "; compile it first, or name its interpreter before it".into(),
             _ => String::new(),
         };

@@ -146,3 +146,31 @@ fn a_legend_leaves_a_maze_matrix_a_maze() {
     assert_eq!(route("8010/0019", "--legend 8=start,9=goal"), unreachable());
     assert_eq!(route("S00/11E", "--legend 1=wall")["cost"], 3);
 }
+
+#[test]
+fn a_newcomer_is_told_what_is_amiss() {
+    const HEAD: &str = "ncols 3/nrows 1/xllcorner 0/yllcorner 0/cellsize 1/";
+    let cases = [
+        (
+            format!("{HEAD}10 80 50"),
+            "info map --legend 10=1.5",
+            "leaves out 50, 80; such a cell costs its own",
+        ),
+        (format!("{HEAD}10 80 50"), "info map --legend <50=solid", "but a raster holds only numbers"),
+        (format!("{HEAD}10 80 50"), "route map --from 701510,9797990 --to 0,0", "--from-xy and --to-xy take"),
+        (
+            format!("{HEAD}10 80 50"),
+            "field map --slope-cost tobler --sources map",
+            "error: the question has no elevation",
+        ),
+        ("2,3,4".into(), "field map --as-elevation --gis --max-slope 1 --from 0,0", "give --cell-size"),
+        ("010//010".into(), "info map --volume", "for a mask of the floor, give --legend 0=wall,1=floor"),
+        ("S.E".into(), "field map --sources places", "a GeoPackage is not read"),
+    ];
+    for (rows, args, said) in cases {
+        let sandbox = crate::sandbox::Sandbox::with_map(&rows);
+        sandbox.write("places", "SQLite format 3\0");
+        let run = sandbox.run(args);
+        assert!(run.err.contains(said), "{args}: {}", run.err);
+    }
+}

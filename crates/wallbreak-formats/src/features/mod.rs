@@ -180,7 +180,12 @@ impl Map {
 
     /// As [`open_features`](Self::open_features), from a file's content.
     pub fn read_features(&self, bytes: &[u8], options: &FeatureOptions) -> Result<Features, ReadError> {
-        if is_raster(bytes)? {
+        let foreign = [(&b"SQLite format 3\0"[..], "GeoPackage"), (b"\0\0\x27\x0a", "shapefile")];
+        if let Some((_, name)) = foreign.iter().find(|(signature, _)| bytes.starts_with(signature)) {
+            return Err(ReadError::new(format!(
+                "a {name} is not read; convert it, as with: ogr2ogr features.geojson FILE"
+            )));
+        } else if is_raster(bytes)? {
             return labels::read(self, &Self::from_bytes(bytes, None, &labels::options(self))?, options);
         }
         let mut features = Features::default();

@@ -122,7 +122,7 @@ pub const TERRAIN: Group = Group { heading: "Terrain", asks: MOVES.asks, rows: &
     Row::new("knight", "", Switch(set!(rules.knight)),
         "Add the eight knight's moves to the diagonal ones"),
     Row::new("max_slope", "UP[,DOWN]", Limits(["up", "down"], set!(rules.max_slope(_, _))),
-        "Forbid a move that rises or falls by more than this for each unit of its length. inf is no limit")
+        "Forbid a move that rises or falls by more than this for each unit of its length: 0.15 is 15%, and inf is no limit")
         .doc("Forbid a move that rises or falls by more than this for each unit of its length. Give one limit, or `[up, down]`"),
     Row::new("slope_cost", "FUNCTION", SlopeCost(set!(rules.slope_cost)),
         "Multiply a move's cost by a factor of its slope: tobler, naismith, or a CSV file of slope,factor")

@@ -31,6 +31,11 @@ impl Options {
             Some(world) if self.map_units || is_implied && !self.has_cell_size && grid.hex().is_none() => {
                 world
             }
+            None if self.gis && self.rules.has_slopes() && !self.has_cell_size => {
+                return Ok(Some(
+                    "the map has no coordinates, so slopes take its cells as 1 unit of height wide; give --cell-size",
+                ));
+            }
             _ => return Ok(None),
         };
         let ([a, b, _, d, e, _], (height, width)) = (world.transform(), world.cell_size());

@@ -138,7 +138,13 @@ impl Canvas {
 
 impl Map {
     /// Cuts the rows into layers, if they are those of a volume.
-    pub(super) fn shaped(self, shape: Shape) -> Result<Self, ReadError> {
+    pub(super) fn shaped(mut self, shape: Shape) -> Result<Self, ReadError> {
+        // In a scan, 1 is usually what one moves through.
+        for note in
+            self.notes.iter_mut().filter(|note| shape.is_volume && note.starts_with("the only numbers"))
+        {
+            *note += "; for a mask of the floor, give --legend 0=wall,1=floor";
+        }
         Ok(Self { grid: shaped(self.grid, shape)?, ..self })
     }
 }

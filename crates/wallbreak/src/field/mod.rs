@@ -218,11 +218,11 @@ impl Field {
 
     /// The forest, if it gives each cell's next step.
     fn way_on(&self) -> Result<&Forest, Error> {
-        self.check_steps().and_then(|()| self.forest())
+        self.check_steps("directions").and_then(|()| self.forest())
     }
 
-    pub(crate) fn check_steps(&self) -> Result<(), Error> {
-        let conflict = |second, why| Err(Error::Conflict { first: "directions", second, why });
+    pub(crate) fn check_steps(&self, first: &'static str) -> Result<(), Error> {
+        let conflict = |second, why| Err(Error::Conflict { first, second, why });
         if !self.query.toward {
             return conflict("a field from starts", "they lead to goals, so ask for a field toward them");
         }

@@ -137,7 +137,7 @@ impl Flow {
         if *status != Status::Found {
             return Ok(());
         }
-        self.field.check_steps()?;
+        self.field.check_steps("a flow's steps")?;
         let Some(Basis { seeds, level_moves, .. }) = &self.basis else {
             return cells.iter_mut().try_for_each(|cell| self.field.step(*cell).map(|step| take(cell, step)));
         };

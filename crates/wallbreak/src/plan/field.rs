@@ -227,7 +227,11 @@ pub(crate) fn checked(board: &Board, query: &FieldQuery) -> Result<(FieldQuery, 
         return conflict("heading", "toward", "each cell of such a field is a fresh start");
     }
     if let Some(rule) = general::REVERSIBLE.first_lacking(board.features) {
-        return conflict(rule, "toward", "it cannot be followed from a route's end");
+        let why = match board.features.has(Feature::Keys) {
+            true => "they cannot be followed from a route's end, so give them as keys that are held",
+            false => "it cannot be followed from a route's end",
+        };
+        return conflict(rule, "a field toward goals", why);
     }
     if query.outside {
         extend(&mut query.sources, board.layers().shape().edge())?;

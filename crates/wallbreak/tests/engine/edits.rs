@@ -80,7 +80,7 @@ fn edit(rng: &mut Rng, map: &Map, grid: &mut Grid) {
 fn assert_fresh(flow: &Flow, fresh: &Field, map: &Map) {
     assert_eq!(flow.field().to_vec(), fresh.to_vec());
     for cell in map.cells() {
-        assert_eq!(flow.step(cell), fresh.step(cell), "at {cell}");
+        assert_eq!(flow.step(cell).ok(), fresh.step(cell).ok(), "at {cell}");
     }
 }
 

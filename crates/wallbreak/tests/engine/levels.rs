@@ -387,5 +387,5 @@ fn bad_levels_are_refused_with_the_place_and_the_cause() {
     );
     assert!(said(Rules::new().zone("sea", Terrain::Key("k".into())).check()).contains("sea=key:k"));
     let toward = Solver::new().field(&vault(2, 1), &Rules::new(), &FieldQuery::toward([a]));
-    assert!(said(toward.map(drop)).starts_with("keys to pick up cannot be used with toward"));
+    assert!(said(toward.map(drop)).starts_with("keys to pick up cannot be used with a field toward goals"));
 }

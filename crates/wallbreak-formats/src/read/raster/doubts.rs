@@ -2,16 +2,27 @@
 
 use wallbreak::{Cell, Grid, Terrain};
 
-use crate::legend::Legend;
+use crate::error::quote;
+use crate::format::Format;
+use crate::legend::{Legend, as_boolean};
 use crate::map::Map;
 
 /// Says so if a raster seems to be a maze. `white` is the level of white, if it could be a picture, and
 /// whether the file swaps that with black.
 pub(super) fn add_note(map: &mut Map, legend: &Legend, white: Option<(f64, bool)>) {
-    if legend.has_numbers() || legend.of_heights {
+    if legend.of_heights {
         return;
     }
-    let grid = &map.grid;
+    let strays = legend.words().filter(|&word| as_boolean(word).is_none() && word != Legend::BLANK);
+    map.notes.extend(
+        strays
+            .take(1)
+            .map(|word| format!("the legend names {}, but a raster holds only numbers", quote(word))),
+    );
+    if legend.has_numbers() {
+        return map.notes.extend(unnamed_classes(&map.grid, legend));
+    }
+    let (grid, kind) = (&map.grid, if map.format == Format::Npy { "an array" } else { "a TIFF" });
     let as_picture = white.and_then(|(top, swapped)| {
         let (black, white) = if swapped { (top, 0.0) } else { (0.0, top) };
         // Smoothed edges put greys between the two.
@@ -21,7 +32,7 @@ pub(super) fn add_note(map: &mut Map, legend: &Legend, white: Option<(f64, bool)
         };
         let levels = if top == 1.0 { " of 0 and 1" } else { "" };
         Some(format!(
-            "this looks like a black and white picture, but a TIFF is read as costs{levels}, \
+            "this looks like a black and white picture, but {kind} is read as costs{levels}, \
              so black is floor of cost {black}; for walls, {cure}"
         ))
     });
@@ -29,6 +40,26 @@ pub(super) fn add_note(map: &mut Map, legend: &Legend, white: Option<(f64, bool)
         other_costs(grid, 1.0, 0)?;
         Some("the only numbers are 0 and 1, and a raster's are read as costs; for a maze, give --legend 0=floor,1=wall".into())
     }));
+}
+
+/// Names the classes that a legend has left out, if it gives others their costs.
+fn unnamed_classes(grid: &Grid, legend: &Legend) -> Option<String> {
+    const MOST_CLASSES: usize = 16;
+    let mut costs: Vec<_> = legend.costs_of_numbers().collect();
+    let (named, mut last) = (Some(costs.len()).filter(|&named| named > 0)?, f64::NAN);
+    for cell in (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| Cell::new(row, col))) {
+        if let Terrain::Floor(cost) = grid.get(cell)?
+            && std::mem::replace(&mut last, cost) != cost
+            && !costs.contains(&cost)
+        {
+            (cost.fract() == 0.0 && costs.len() < named + MOST_CLASSES).then(|| costs.push(cost))?;
+        }
+    }
+    costs[named..].sort_by(f64::total_cmp);
+    let classes: Vec<_> = costs[named..].iter().map(f64::to_string).collect();
+    classes
+        .first()
+        .map(|_| format!("the legend leaves out {}; such a cell costs its own number", classes.join(", ")))
 }
 
 /// How many cells cost neither 0 nor `top`, if both of those occur and there are no more than `most` others.

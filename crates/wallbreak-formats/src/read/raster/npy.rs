@@ -99,7 +99,12 @@ pub(in crate::read) fn read(mut input: Input, options: &ReadOptions) -> Result<M
             return Err(ReadError::new(cause));
         }
     };
-    read_cells(input, array, shape, &options.legend).map_err(|error| error.within(shape))?.shaped(shape)
+    let may_be_mask = shape.is_volume && !array.is_boolean;
+    let mut map = read_cells(input, array, shape, &options.legend).map_err(|error| error.within(shape))?;
+    if may_be_mask {
+        super::doubts::add_note(&mut map, &options.legend, Some((255.0, false)));
+    }
+    map.shaped(shape)
 }
 
 fn read_cells(mut input: Input, array: Array, shape: Shape, legend: &Legend) -> Result<Map, ReadError> {
