@@ -38,7 +38,10 @@ def serpentine(side):
     [
         ({}, (9, 11)),
         ({"diagonal": "strict", "toward": True, "max_cost": 40}, (30, 7)),
-        ({"gis": True, "knight": True, "slope_cost": "tobler", "max_slope": 0.9}, ((8, 1, 2, 9), (12, 1, 9))),
+        (
+            {"gis": True, "cell_size": (1, 1), "knight": True, "slope_cost": "tobler", "max_slope": 0.9},
+            ((8, 1, 2, 9), (12, 1, 9)),
+        ),
         ({"diagonal": "cut", "cell_size": (2, 1), "toward": True, "direction_costs": True}, (10, 10)),
         ({"diagonal": "cut"}, (20, 22)),
     ],

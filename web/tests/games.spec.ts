@@ -114,11 +114,11 @@ test('the engine alone gives the same answers, and loads the formats only when t
     fs.promises.readFile = (url) => (said.push(String(url).split('/').at(-1)), readFile(url));
     await init();
     const ask = (grid) => [
-      ...[{}, { diagonal: 'strict' }, { breaks: 2, break_when: '10' }, { turn_cost: 2, via: [3, 39] }].flatMap((rules) => [
+      ...[{}, { diagonal: 'strict' }, { breaks: 2, break_when: '10' }, { turn_cost: 2, via: [3, 38] }].flatMap((rules) => [
         grid.route([0, 0], [39, 39], rules).cost.toFixed(6),
         grid.field([0, 0], { ...rules, via: undefined }).costs.filter(isFinite).reduce((sum, cost) => sum + cost).toFixed(3),
       ]),
-      grid.connect([[0, 0], [39, 39], [3, 39], [20, 0]]).cost,
+      grid.connect([[0, 0], [39, 39], [3, 38], [20, 0]]).cost,
     ].join();
     const cells = [...Array(1600).keys()];
     const make = () => new Grid(40, 40, { cost: cells.map((at) => 1 + (at * at) % 7), walls: cells.map((at) => at % 11 === 5) });

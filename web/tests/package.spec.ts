@@ -229,7 +229,7 @@ test('bad input throws an error that names it, and changes nothing', () => {
       /cell 0,2 is off the map/,
     ],
     [grid.set.bind(grid, [0, 1], 'start' as 'wall'), /"start" is no terrain/],
-    [making({ cost: [[1, 1]] }), /the length of cost must be 2/],
+    [making({ cost: [[1]] }), /the length of cost\[0\] must be 2/],
     [making({ cost: [1, null] }), /cost at cell 0,1 must be a number, not null/],
     [making({ cost: [1, -1] }), /cell 0,1 has the cost -1/],
     [making({ walls: [0, 2] }), /walls at cell 0,1 must be 0, 1 or a boolean, not 2/],
