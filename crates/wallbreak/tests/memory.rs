@@ -158,6 +158,33 @@ fn a_field_that_runs_short_says_so() {
 }
 
 #[test]
+fn a_flow_or_a_connection_that_runs_short_says_so() {
+    let refusals = each_failing(&maps()[1], |grid| {
+        let (mut grid, rules) = (grid.clone(), Rules::new());
+        let mut flow = grid.flow([GOAL], &rules)?;
+        let cut = grid.would_cut(&[Cell::new(200, 9)], &[START], &[GOAL], &rules)?;
+        grid.set(Cell::new(200, 9), Terrain::WALL)?;
+        Ok((flow.update(&grid)?.len(), flow.step(START)?, cut, grid.connected(START, GOAL, &rules)?))
+    });
+    assert!(refusals > 4);
+}
+
+#[test]
+fn an_edit_copies_the_map_for_a_field_but_not_for_flows() {
+    let (mut grid, rules) =
+        (Grid::from_text(&map(|_, col| if col == 0 { '2' } else { '.' })).unwrap(), Rules::new());
+    let mut flows = [START, GOAL].map(|goal| grid.flow([goal], &rules).unwrap());
+    GRANTED.set(Some(0));
+    grid.set(Cell::new(200, 200), Terrain::WALL).unwrap();
+    assert_eq!(flows.each_mut().map(|flow| flow.update(&grid).map(|changed| changed.len())), [Ok(1), Ok(1)]);
+    assert_eq!(GRANTED.take(), Some(0));
+
+    let _field = grid.field(START, &rules).unwrap();
+    GRANTED.set(Some(0));
+    assert!(matches!(grid.set(GOAL, Terrain::WALL), Err(Error::OutOfMemory { .. })));
+}
+
+#[test]
 fn a_tree_that_runs_short_says_so() {
     let terminals = [START, GOAL, Cell::new(200, 7), Cell::new(100, 300), Cell::new(300, 90)];
     for (map, count) in maps().iter().zip([3, 4, 2, 5]) {
