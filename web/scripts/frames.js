@@ -19,8 +19,9 @@ async function frames(entry) {
   const grid = new Grid(512, 512, { walls: Array.from({ length: 512 * 512 }, () => random(10) === 0) });
   grid.set([256, 256], 1);
   const flow = grid.flow([256, 256], { diagonal: 'strict' });
-  const units = Int32Array.from({ length: 2000 }, () => random(512));
+  const spawns = Int32Array.from({ length: 2000 }, () => random(512));
   const frame = (cell, terrain) => {
+    const units = spawns.slice();
     const start = performance.now();
     grid.set(cell, terrain);
     flow.update();
@@ -29,9 +30,10 @@ async function frames(entry) {
   };
   const both = (cell) => [frame(cell, 'wall'), frame(cell, 1)];
   const times = Array.from({ length: 250 }, () => both([random(512), random(512)])).flat();
-  // Beside the goal, where an edit changes most.
-  const worst = Math.max(...times, ...[255, 257].flatMap((row) => both([row, 256])));
-  return `${times.sort((one, other) => one - other)[250].toFixed(2)} ms; ${worst.toFixed(1)} ms at worst`;
+  // Beside the goal an edit changes most. The browser optimises that code only after it has run a few times.
+  const rounds = Array.from({ length: 12 }, () => Math.max(...[255, 257].flatMap((row) => both([row, 256]))));
+  const [usual, cold] = [times.sort((one, other) => one - other)[250], Math.max(...times, ...rounds)];
+  return `${usual.toFixed(2)} ms; ${Math.max(...rounds.slice(6)).toFixed(1)} ms at worst once warm, and ${cold.toFixed(1)} ms before`;
 }
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium' });

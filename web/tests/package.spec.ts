@@ -30,6 +30,13 @@ test("the packed package installs, and its README's example type-checks and runs
   expect(readdirSync(`${cwd}/node_modules/wallbreak/dist`)).not.toContain('unpublished.js');
 });
 
+test('a git URL installs the same package', () => {
+  const [root, own] = ['..', 'package'].map(
+    (folder) => JSON.parse(readFileSync(`${folder}/package.json`, 'utf8')) as Record<string, unknown>,
+  );
+  for (const key of ['name', 'version', 'engines', 'exports', 'files']) expect(root[key]).toEqual(own[key]);
+});
+
 test("a reader's errors and notes name options, and not flags", () => {
   // In a process of its own, as this one has loaded the playground's part, which asks for flags.
   const script = `

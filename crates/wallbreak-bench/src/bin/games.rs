@@ -128,10 +128,11 @@ fn connections(level: &mut Level) -> Result<()> {
     Ok(())
 }
 
-/// One edit, the repair, and a step for each unit.
-fn frames(level: &mut Level, units: &mut [Cell]) -> Result<Vec<f64>> {
+/// One edit, the repair, and a step for each unit. They start afresh in each frame, so that none rests at the goal.
+fn frames(level: &mut Level, spawns: &[Cell]) -> Result<Vec<f64>> {
     let (mut flow, edits) = (level.grid.flow([level.goal], &level.rules)?, level.edits(&level.floor));
     let frame = |(cell, terrain)| {
+        let units = &mut spawns.to_vec();
         let (seconds, outcome) = timed(|| {
             level.grid.set(cell, terrain)?;
             flow.update(&level.grid)?;
@@ -159,8 +160,8 @@ fn main() -> Result<()> {
         connections(&mut octile(map)?)?;
     }
     for map in maps.iter().filter(|_| options.wants("frame")) {
-        let mut units: Vec<_> = map.queries.iter().take(UNITS).map(|query| query.1).collect();
-        let mut times = frames(&mut octile(map)?, &mut units)?;
+        let units: Vec<_> = map.queries.iter().take(UNITS).map(|query| query.1).collect();
+        let mut times = frames(&mut octile(map)?, &units)?;
         let (usual, worst) = (median(&mut times) * 1e3, times[times.len() - 1] * 1e3);
         let figure = format!("A frame with 1,000 units and one edit, {}", map.name);
         Figure::new(&figure, &format!("{usual:.2} ms; {worst:.1} ms at worst")).print();
