@@ -205,7 +205,7 @@ fn fill(
         true => turns::join(board, [starts, goals], [&from, &toward], &mut work.meter)?,
         false => sum(board, [from, toward], work)?,
     };
-    if most >= (1u64 << 51) as f64 {
+    if most >= plan::field::SAFE_COST {
         plan::field::check_answers(board, &values)?;
     }
     *corridor = Corridor { status: Status::Found, best, most, values, grid: grid.clone(), ..*corridor };

@@ -16,16 +16,13 @@ use crate::error::Error;
 use crate::fallible::{collected, extend, push};
 use crate::field::{DistanceMap, Field, Forest, Ranks};
 use crate::grid::{Change, Grid, Revision};
-use crate::plan;
+use crate::plan::{self, field::SAFE_COST};
 use crate::query::FieldQuery;
 use crate::route::Status;
 use crate::rules::Rules;
 use crate::solver::Solver;
 use crate::terrain::Terrain;
 use crate::work::{Halt, Meter};
-
-/// Below this, no cost is refused for being too large.
-const SAFE_COST: f64 = (1u64 << 51) as f64;
 
 /// A [`Field`] toward goals that is repaired after edits: what a crowd on a changing map needs.
 ///

@@ -22,6 +22,9 @@ use crate::work::{Halt, Workspace};
 /// From this budget up, finding out whether a field needs all of it takes little time beside counting breaks.
 const LAVISH_BUDGET: u64 = 24;
 
+/// Below this, no cost is refused for being too large.
+pub(crate) const SAFE_COST: f64 = (1u64 << 51) as f64;
+
 /// The field by one of some searches, unless all give up.
 pub(super) fn by<'a>(
     searches: impl IntoIterator<Item = &'a FieldSearch>,
@@ -186,7 +189,7 @@ pub(crate) fn solve(
 /// Refuses costs that may have been rounded or saturated.
 pub(crate) fn check_answers(board: &Board, values: &DistanceMap) -> Result<(), Error> {
     // No answer below these is refused.
-    board.check_answer(values.max(if board.is_exact() { (1u64 << 51) as f64 } else { f64::MAX }))
+    board.check_answer(values.max(if board.is_exact() { SAFE_COST } else { f64::MAX }))
 }
 
 /// The question with the map's edge spelled out and its starts snapped, if it is a sound one; and if that changes its
