@@ -18,7 +18,8 @@ fn finish(mut pending: PendingRoute, slice: u64) -> Result<(Route, u64), Error> 
 #[test]
 fn a_search_gives_its_answer_however_it_is_sliced() {
     for_seeds(600, |rng| {
-        let case = pick(rng, &[random::case, levels::case, levels::case, volumes::case])(rng);
+        let kinds = [random::case, levels::case, levels::case, volumes::case];
+        let case = pick(rng, &kinds)(rng);
         let (grid, rules, query) = (case.map.grid(), case.mix.rules(), case.question.query());
         let sliced = |mut solver: Solver, slice| {
             finish(solver.begin_route(&grid, &rules, &query).unwrap(), slice).unwrap().0

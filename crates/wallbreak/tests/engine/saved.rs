@@ -23,7 +23,8 @@ fn comes_back<T: Serialize + DeserializeOwned + PartialEq + std::fmt::Debug>(val
 #[test]
 fn whatever_is_saved_comes_back() {
     for_seeds(300, |rng| {
-        let case = pick(rng, &[levels::case, levels::case, volumes::case])(rng);
+        let kinds = [levels::case, levels::case, volumes::case];
+        let case = pick(rng, &kinds)(rng);
         let (grid, rules, solver) = (case.map.grid(), case.mix.rules(), &mut Solver::new());
         let starts = &case.question.starts;
         comes_back(&grid);
