@@ -1,6 +1,7 @@
-//! Puts the flags that most users need first in the help, and has `-h` show only those.
+//! Helps users to the flag that they need: the common ones come first, and `-h` shows only those.
 
 use clap::Command;
+use clap::error::{ContextKind, ContextValue};
 
 const COMMON: &[&str] = &[
     "from", "to", "toward", "terminal", "diagonal", "breaks", "legend", "show", "image", "json", "output",
@@ -29,4 +30,21 @@ pub fn arrange(mut command: Command, is_brief: bool) -> Command {
         let first: Vec<_> = examples.lines().take(2).collect();
         if is_brief { own.after_help(first.join("\n").replace("Examples", "Example")) } else { own }
     })
+}
+
+/// A flag of another subcommand is no typing mistake, so its owners are named in place of a flag that looks like it.
+pub fn with_owners(mut unknown: clap::Error, mut command: Command) -> clap::Error {
+    command.build();
+    let flag = unknown.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let is_it = |arg: &clap::Arg| arg.get_long().is_some_and(|name| flag.strip_prefix("--") == Some(name));
+    let owners = command.get_subcommands().filter(|own| own.get_arguments().any(is_it));
+    let owners: Vec<_> = owners.map(Command::get_name).collect();
+    if !owners.is_empty() {
+        for guess in [ContextKind::SuggestedArg, ContextKind::Usage] {
+            unknown.remove(guess);
+        }
+        let tip = format!("'{flag}' goes only after these subcommands: {}", owners.join(", "));
+        unknown.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    unknown
 }

@@ -45,6 +45,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
             let command = help::arrange(Cli::command(), args.iter().any(|arg| arg == "-h"));
             command.try_get_matches_from(&args).err().unwrap_or(usage)
         }
+        ErrorKind::UnknownArgument => help::with_owners(usage, Cli::command()),
         _ => usage,
     };
     let outcome = match Cli::try_parse_from(&args).map_err(arranged) {

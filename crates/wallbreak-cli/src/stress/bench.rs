@@ -15,6 +15,8 @@ use crate::files;
 /// A reference is often brute force, so it and a generator get at least this long.
 const LEAST_TIME_TO_HELP: Duration = Duration::from_secs(60);
 
+const SCRIPTS: &[&str] = &["py", "js", "mjs", "ts", "rb", "pl", "php", "lua", "sh", "java", "jar", "go"];
+
 pub struct Bench<'a> {
     runner: Runner,
     /// The program's name, and then its arguments.
@@ -42,7 +44,17 @@ impl<'a> Bench<'a> {
         command.args(&self.solution[1..]);
         let run =
             self.runner.run(command, &input, self.allowance).map_err(|cause| self.cannot_run(&cause))?;
-        Ok(Trial { input, expected, run })
+        match self.missing_script(&run.errors) {
+            Some(name) => Err(Failure::new(format_args!("cannot run {name}: there is no such file"))),
+            None => Ok(Trial { input, expected, run }),
+        }
+    }
+
+    /// An interpreter that finds no script fails on every input, which says nothing of the solution.
+    fn missing_script(&self, errors: &str) -> Option<&str> {
+        let is_script = |word: &&str| SCRIPTS.contains(&&*files::extension(Path::new(word)));
+        let script = self.solution[1..].iter().filter_map(|word| word.to_str()).find(is_script)?;
+        (errors.contains(script) && !Path::new(script).exists()).then_some(script)
     }
 
     /// What a generator prints. It gets the seed as its last argument, and on standard input.

@@ -170,6 +170,9 @@ fn a_command_that_cannot_start_is_bad_usage() {
     assert!(status == 2 && report.contains("cannot run ./no-such-solution"), "{report}");
     sandbox.run("stress 2178 maze.py").assert_refused("python3 maze.py");
     sandbox.run("stress 2178 ./maze.cpp --runs 3").assert_refused("compile it first");
+    sandbox.run("stress 2178 sh maze.sh").assert_refused("cannot run maze.sh: there is no such file");
+    sandbox.write("maze.sh", "echo maze.sh has a fault >&2; exit 1");
+    assert_eq!(sandbox.stress("2178", &["sh", "maze.sh"]).0, 1);
 }
 
 #[test]
