@@ -4,7 +4,7 @@ use wallbreak::fallible::collected;
 use wallbreak::{Cell, GridBuilder, Shape, Terrain};
 
 use super::memory::zeroed;
-use super::symbols::{Symbols, Unread};
+use super::symbols::{ONLY_BITS, Symbols, Unread};
 use crate::error::ReadError;
 use crate::format::Format;
 use crate::legend::Meaning;
@@ -140,9 +140,7 @@ impl Map {
     /// Cuts the rows into layers, if they are those of a volume.
     pub(super) fn shaped(mut self, shape: Shape) -> Result<Self, ReadError> {
         // In a scan, 1 is usually what one moves through.
-        for note in
-            self.notes.iter_mut().filter(|note| shape.is_volume && note.starts_with("the only numbers"))
-        {
+        for note in self.notes.iter_mut().filter(|note| shape.is_volume && note.starts_with(ONLY_BITS)) {
             *note += "; for a mask of the floor, give --legend 0=wall,1=floor";
         }
         Ok(Self { grid: shaped(self.grid, shape)?, ..self })

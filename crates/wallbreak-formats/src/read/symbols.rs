@@ -6,6 +6,9 @@ use crate::error::{ReadError, quote};
 use crate::legend::{Legend, Meaning, as_boolean};
 use crate::map::Map;
 
+/// How each note on a map of 0 and 1 begins.
+pub(super) const ONLY_BITS: &str = "the only numbers are 0 and 1";
+
 /// Why a cell has no meaning.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Unread {
@@ -101,7 +104,7 @@ impl<'a> Symbols<'a> {
         if symbols.maze_numbers != [false; 2] {
             let reading = |number, usual| legend.number(number).map_or(usual, Meaning::to_string);
             map.notes.push(format!(
-                "the only numbers are 0 and 1, so this is read as a maze: 0 is {} and 1 is {}; \
+                "{ONLY_BITS}, so this is read as a maze: 0 is {} and 1 is {}; \
                  for costs, give --legend 0=0,1=1",
                 reading(0.0, "floor".into()),
                 reading(1.0, "wall".into()),

@@ -4,11 +4,13 @@ use std::io::Cursor;
 
 use tiff::encoder::{TiffEncoder, colortype};
 use tiff::tags::Tag;
-use wallbreak::{Terrain, Volume, Voxel};
+use wallbreak::{Cell, Terrain, Volume, Voxel};
 use wallbreak_formats::write::{Raster, TextMap};
 use wallbreak_formats::{FeatureOptions, Map, ReadOptions, read_claim_on, read_points, read_queries};
 
-use crate::common::{as_saved, assert_notes, assert_refused, drawing, legend, npy, plain, read};
+use crate::common::{
+    as_saved, assert_notes, assert_refused, drawing, gdal_fixtures, legend, npy, plain, read,
+};
 
 fn layered() -> ReadOptions {
     plain().volume(true)
@@ -93,6 +95,20 @@ fn the_pages_of_a_tiff_are_layers_only_if_asked() {
     ] {
         assert_refused(stack(&[[2, 3]; 4], description), &layered(), "not the layers of one volume");
     }
+}
+
+#[test]
+fn the_gaps_of_lerc_are_solid_in_a_volume_too() {
+    let mut file = std::fs::read(gdal_fixtures().join("lerc.tif")).unwrap();
+    // NODATA becomes a number, so that only the codec says what NaN is.
+    let no_data = file.windows(4).position(|bytes| bytes == b"nan\0").unwrap();
+    file[no_data..][..3].copy_from_slice(b"-99");
+    let flat = read(&file, &plain()).into_grid();
+    assert!(
+        (0..flat.cols())
+            .any(|col| (0..flat.rows()).any(|row| flat.get(Cell::new(row, col)) == Some(Terrain::Solid)))
+    );
+    assert_eq!(volume(read(&file, &layered())), Volume::from_grid(flat, 1).unwrap());
 }
 
 #[test]

@@ -6,6 +6,7 @@ use crate::error::quote;
 use crate::format::Format;
 use crate::legend::{Legend, as_boolean};
 use crate::map::Map;
+use crate::read::symbols::ONLY_BITS;
 
 /// Says so if a raster seems to be a maze. `white` is the level of white, if it could be a picture, and
 /// whether the file swaps that with black.
@@ -38,7 +39,9 @@ pub(super) fn add_note(map: &mut Map, legend: &Legend, white: Option<(f64, bool)
     });
     map.notes.extend(as_picture.or_else(|| {
         other_costs(grid, 1.0, 0)?;
-        Some("the only numbers are 0 and 1, and a raster's are read as costs; for a maze, give --legend 0=floor,1=wall".into())
+        Some(format!(
+            "{ONLY_BITS}, and a raster's are read as costs; for a maze, give --legend 0=floor,1=wall"
+        ))
     }));
 }
 

@@ -10,6 +10,7 @@ use super::codec::{Codec, Shape};
 use super::directory::{Directory, Tiff, cut_short, unsound};
 use super::{predictor, tags};
 use crate::error::{ReadError, printable};
+use crate::legend::Legend;
 use crate::read::memory::{check_claim, push, zeroed};
 use crate::read::raster::samples::{Convert, Kind, conversion};
 
@@ -134,11 +135,6 @@ impl Band {
         band.check_length(tiff.input.len()).map(|()| band)
     }
 
-    /// Whether NaN stands for a missing number, whatever NODATA is.
-    pub fn marks_gaps(&self) -> bool {
-        self.layout.codec == Codec::Lerc
-    }
-
     /// Checks that each chunk lies in the file, and is large enough for what it claims to hold.
     fn check_length(&self, len: u64) -> Result<(), ReadError> {
         let Layout { shape, stride, codec, .. } = self.layout;
@@ -154,6 +150,20 @@ impl Band {
                     ));
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// As [`read_row`](Self::read_row), with LERC's gaps solid. It gives those as NaN, whatever NODATA is.
+    pub fn read_costs(
+        &mut self,
+        tiff: &mut Tiff,
+        costs: &mut [f64],
+        legend: &Legend,
+    ) -> Result<(), ReadError> {
+        self.read_row(tiff, costs)?;
+        if self.layout.codec == Codec::Lerc && legend.number(f64::NAN).is_none() {
+            costs.iter_mut().filter(|cost| cost.is_nan()).for_each(|cost| *cost = f64::INFINITY);
         }
         Ok(())
     }

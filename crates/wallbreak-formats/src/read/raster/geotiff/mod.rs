@@ -73,10 +73,7 @@ pub(in crate::read) fn read(
     let (mut canvas, mut symbols) = (Canvas::new(band.cols, legend.of_heights)?, Symbols::costs(&legend));
     for _ in 0..band.rows {
         let costs = canvas.costs();
-        band.read_row(&mut tiff, costs)?;
-        if band.marks_gaps() && legend.number(f64::NAN).is_none() {
-            costs.iter_mut().filter(|cost| cost.is_nan()).for_each(|cost| *cost = f64::INFINITY);
-        }
+        band.read_costs(&mut tiff, costs, &legend)?;
         for mask in &mut masks {
             hide(costs, mask.next_row(&mut tiff)?);
         }

@@ -31,7 +31,7 @@ pub(super) fn read(mut tiff: Tiff, legend: &Legend) -> Result<Map, ReadError> {
         }
         band.fill = no_data.unwrap_or(0.0);
         for _ in 0..band.rows {
-            band.read_row(&mut tiff, canvas.costs())?;
+            band.read_costs(&mut tiff, canvas.costs(), &legend)?;
             end_row(&mut canvas, &mut symbols, no_data).map_err(|error| error.within(shape))?;
         }
     }
