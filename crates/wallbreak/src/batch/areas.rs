@@ -65,7 +65,7 @@ impl Batch<'_> {
     /// # Ok::<(), wallbreak::Error>(())
     /// ```
     pub fn routes(&self, pairs: &[(Cell, Cell)]) -> Result<Vec<Route>, Error> {
-        let (run, mut routes) = (self.run_on(pairs)?, unasked(pairs.len())?);
+        let (run, mut routes) = (self.run_on(pairs, true)?, unasked(pairs.len())?);
         if let Some(run) = &run {
             let pair = |at: usize| pairs[at];
             let work = run.size_up(pairs.len(), pair, run.sample(pairs.len(), pair), u64::MAX)?;
@@ -74,7 +74,7 @@ impl Batch<'_> {
                 |_| Run::share(work),
                 |solver, first, routes| {
                     for (route, &(start, goal)) in routes.iter_mut().zip(&pairs[first..]) {
-                        *route = run.between(solver, None, [&run.starts_in(&[start])?, &[goal]], true)?;
+                        *route = run.between(solver, None, [&run.starts_in(&[start])?, &[goal]])?;
                         run.workers.note(route.status);
                     }
                     Ok(())
@@ -92,7 +92,7 @@ impl Batch<'_> {
         take: impl Fn(&Run, Route) -> Result<T, Error> + Sync,
     ) -> Result<Status, Error> {
         let (layers, cells) = (self.grid.layers(), || starts.iter().chain(goals).flatten().copied());
-        let Some(run) = &Run::new(self)? else { return Ok(Status::Cancelled) };
+        let Some(run) = &Run::new(self, wants_paths)? else { return Ok(Status::Cancelled) };
         cells().try_for_each(|point| layers.check_contains("point", point))?;
         // A field has one cost for each cell, which does not tell which cell of an area takes the fewest breaks.
         let has_field = !self.rules.tradeoff && !run.board.features.has(Feature::FewestBreaks);
@@ -111,7 +111,7 @@ impl Batch<'_> {
                 let field = by_fields.then(|| solver.field(self.grid, &self.rules, &query).ok()).flatten();
                 let field = field.filter(|field| field.status == Status::Found);
                 for (answer, goals) in answers.iter_mut().zip(&goals[first % goals.len()..]) {
-                    let route = run.between(solver, field.as_ref(), [&starts, goals], wants_paths)?;
+                    let route = run.between(solver, field.as_ref(), [&starts, goals])?;
                     run.workers.note(route.status);
                     *answer = take(run, route)?;
                 }
@@ -139,17 +139,17 @@ impl Run<'_> {
         solver: &mut Solver,
         field: Option<&Field>,
         [starts, goals]: [&[Cell]; 2],
-        wants_path: bool,
     ) -> Result<Route, Error> {
         let nearest = goals.iter().min_by_key(|&&goal| field.map(|field| field.cost(goal).to_bits()));
         match (field, nearest.filter(|_| !starts.is_empty())) {
             (_, None) => Ok(Route::none(Status::Unreachable, plan::NO_SEARCH)),
-            (Some(field), Some(&goal)) if wants_path => field.route_with(solver, goal),
+            (Some(field), Some(&goal)) if self.wants_paths => field.route_with(solver, goal),
             (Some(field), Some(&goal)) => {
                 Ok(Route { cost: field.cost(goal), ..Route::none(Status::Found, field.search) })
             }
             (None, _) => {
-                let query = Query::many(starts.iter().copied(), goals.iter().copied()).cost_only(!wants_path);
+                let query =
+                    Query::many(starts.iter().copied(), goals.iter().copied()).cost_only(!self.wants_paths);
                 plan::route::solve_on(
                     &self.board,
                     &Query { departure: self.batch.departure.clone(), ..query },

@@ -140,7 +140,7 @@ impl<'a> Batch<'a> {
     ///
     /// Many pairs with one start, or with one goal, take a single field.
     pub fn costs(&self, pairs: &[(Cell, Cell)]) -> Result<Costs, Error> {
-        let run = self.run_on(pairs)?;
+        let run = self.run_on(pairs, false)?;
         let mut values = unanswered(pairs.len())?;
         let Some(run) = run else { return Ok(Costs { status: Status::Cancelled, values }) };
         let pair = |at: usize| pairs[at];
@@ -152,8 +152,8 @@ impl<'a> Batch<'a> {
         Ok(Costs { status: run.workers.status(), values })
     }
 
-    fn run_on(&self, pairs: &[(Cell, Cell)]) -> Result<Option<Run<'_>>, Error> {
-        let run = Run::new(self)?;
+    fn run_on(&self, pairs: &[(Cell, Cell)], wants_paths: bool) -> Result<Option<Run<'_>>, Error> {
+        let run = Run::new(self, wants_paths)?;
         for &(start, goal) in pairs {
             self.grid.layers().check_contains("start", start)?;
             self.grid.layers().check_contains("goal", goal)?;
@@ -165,7 +165,7 @@ impl<'a> Batch<'a> {
     ///
     /// It takes a field for each start or a route for each pair, whichever is less work.
     pub fn matrix(&self, starts: &[Cell], goals: &[Cell]) -> Result<Costs, Error> {
-        let run = Run::new(self)?;
+        let run = Run::new(self, false)?;
         starts
             .iter()
             .chain(goals)
@@ -219,6 +219,6 @@ impl Grid {
     /// # Ok::<(), wallbreak::Error>(())
     /// ```
     pub fn prepare(&self, rules: &Rules) -> Result<(), Error> {
-        Run::new(&Batch::new(self, rules).prepare(Prepare::Always)).map(drop)
+        Run::new(&Batch::new(self, rules).prepare(Prepare::Always), true).map(drop)
     }
 }

@@ -27,17 +27,18 @@ pub(super) struct Run<'a> {
     pub batch: &'a Batch<'a>,
     pub board: Board<'a>,
     pub workers: Workers<'a>,
+    pub wants_paths: bool,
 }
 
 impl<'a> Run<'a> {
     /// None if the batch was cancelled before it could start.
-    pub fn new(batch: &'a Batch) -> Result<Option<Self>, Error> {
+    pub fn new(batch: &'a Batch, wants_paths: bool) -> Result<Option<Self>, Error> {
         let meter = &mut Meter::for_preparing(&batch.limits);
         let board = match Board::within(batch.grid, &batch.rules, &batch.departure, meter) {
             Ok(board) => board,
             Err(halt) => return Status::after(halt).map(|_| None),
         };
-        let run = Self { batch, board, workers: Workers::new(batch) };
+        let run = Self { batch, board, workers: Workers::new(batch), wants_paths };
         if batch.prepare == Prepare::Always {
             run.prepare(u64::MAX)?;
         }
@@ -46,7 +47,9 @@ impl<'a> Run<'a> {
 
     fn prepare(&self, expected_work: u64) -> Result<(), Error> {
         let mut meter = Meter::for_preparing(&self.batch.limits);
-        if let Err(halt) = plan::prepare::prepare(&self.board, expected_work, &mut meter, self.batch.simd) {
+        if let Err(halt) =
+            plan::prepare::prepare(&self.board, expected_work, self.wants_paths, &mut meter, self.batch.simd)
+        {
             self.workers.note(Status::after(halt)?);
         }
         Ok(())

@@ -12,6 +12,7 @@ use crate::work::{Halt, Meter};
 pub(crate) fn prepare(
     board: &Board,
     expected: u64,
+    wants_paths: bool,
     meter: &mut Meter,
     set: InstructionSet,
 ) -> Result<(), Halt> {
@@ -19,8 +20,9 @@ pub(crate) fn prepare(
         return Ok(());
     }
     Components::prepare(board, meter)?;
+    // These give paths only if a user asked for them, which the most work stands for.
     #[cfg(feature = "all-searches")]
-    {
+    if !wants_paths || expected == u64::MAX {
         let usual = &lifting::usual(board);
         JumpPointGraph::prepare(usual, expected, meter)?;
         Hierarchy::prepare(usual, expected, meter, set)?;

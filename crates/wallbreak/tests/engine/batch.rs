@@ -92,11 +92,13 @@ fn auto_prepares_for_a_large_batch_only_and_changes_no_later_path() {
     let routes = || -> Vec<_> {
         points.windows(2).map(|ends| grid.route(ends[0], ends[1], &rules).unwrap()).collect()
     };
-    let before = routes();
+    let (before, query) = (routes(), Query::new(points[0], points[1]).cost_only(true));
+    let search_for_cost = || Solver::new().route(&grid, &rules, &query).unwrap().search();
+    Batch::new(&grid, &rules).routes(&all_pairs(&points)).unwrap();
+    assert_eq!(search_for_cost(), "jump point search", "paths would not use a graph");
     for (count, search) in [(64, "jump point search"), (2500, "jump point graph")] {
         Batch::new(&grid, &rules).costs(&all_pairs(&points)[..count]).unwrap();
-        let cost = Solver::new().route(&grid, &rules, &Query::new(points[0], points[1]).cost_only(true));
-        assert_eq!(cost.unwrap().search(), search);
+        assert_eq!(search_for_cost(), search);
         assert_eq!(routes(), before);
     }
     grid.prepare(&rules).unwrap();
