@@ -77,6 +77,11 @@ test("a ROS map's picture may follow its YAML", async ({ app, page }) => {
   await expect(page.locator('#readout')).toHaveText('0,1 solid');
 });
 
+test('a second legend adds to the first, as on the command line', async ({ app }) => {
+  await app.open('S56E', { flags: '--legend 5=2 --legend 6=3' });
+  await expect(app.figure('cost')).toHaveText('6');
+});
+
 test('nothing of one input is left for the next', async ({ app, page }) => {
   const cost = app.figure('cost');
   await app.open('S5E\n...', { flags: '--legend 5=wall' });

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { deflateSync } from 'node:zlib';
-import { OPTION_NAMES, OPTIONS } from '../src/model/question';
+import { OPTION_NAMES, OPTIONS } from '../src/model/options';
 import { expect, shell, test, type Playground } from './playground';
 
 const MAP = 'S..#....\n.3.H..~.\n...#.##.\n*..D...E\n';

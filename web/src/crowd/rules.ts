@@ -1,8 +1,10 @@
 // What a crowd makes of the question. Its next step must depend on its cell alone, and it breaks nothing.
 
 import type { FlowOptions, Terrain } from 'wallbreak';
-import { marksInForce, OPTIONS, optionsInForce, zonesOf } from '../model/question';
-import type { Mark, OptionName, Question } from '../model/question';
+import { OPTIONS, zonesOf } from '../model/options';
+import { marksInForce, optionsInForce } from '../model/question';
+import type { OptionName } from '../model/options';
+import type { Mark, Question } from '../model/question';
 import type { Scene } from '../model/scene';
 import { partsOf } from '../model/terrain';
 

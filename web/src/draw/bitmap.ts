@@ -1,6 +1,7 @@
 // Pictures with one pixel for each cell, which make a frame's cost independent of the map's size.
 
 import type { Sheet } from '../model/sheet';
+import { partsOf } from '../model/terrain';
 import type { Heat } from '../search/answers';
 import { HEAT, mix, terrainPixels, type Theme } from './colors';
 
@@ -76,9 +77,7 @@ export function paintHeat(
   samples?: Uint32Array,
 ): void {
   const { cells, palette } = terrain.sheet;
-  const isWall = Uint8Array.from(palette, (entry) =>
-    Number(typeof entry === 'string' && entry.startsWith('wall')),
-  );
+  const isWall = Uint8Array.from(palette, (entry) => Number(partsOf(entry).kind === 'wall'));
   const step = top > bottom ? 255 / (top - bottom) : 0;
   const crest = wave < top ? wave - (top - bottom) / 60 : Infinity;
   const { pixels } = into;

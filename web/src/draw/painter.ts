@@ -3,7 +3,7 @@
 import type { Cell } from 'wallbreak';
 import type { Document } from '../model/document';
 import { keysHeld } from '../model/keys';
-import { marksInForce, type Mark, type Question } from '../model/question';
+import { marksInForce, type Question } from '../model/question';
 import { isOpen, partsOf } from '../model/terrain';
 import type { Answer, Heat, Walk } from '../search/answers';
 import { drawJunctions, drawTree, drawWalk, type Footprint } from './answer';
@@ -12,7 +12,8 @@ import type { Camera } from './camera';
 import { drawCells, drawNumbers, drawTextures } from './cells';
 import type { Theme } from './colors';
 import { drawFences, drawLinks } from './level';
-import { circle, fill, font, inView, line, outline, stroke, type Pen } from './pen';
+import { drawCursor, drawMarks } from './marks';
+import type { Pen } from './pen';
 
 const LONG_WALK = 5000;
 
@@ -136,53 +137,4 @@ export class Painter {
     this.#heat = { bitmap, heat, wave, terrain };
     return bitmap;
   }
-}
-
-export function markRadius(camera: Camera): number {
-  return Math.max(camera.scale * 0.42, 8);
-}
-
-function drawMarks(pen: Pen, mark: Mark, cells: readonly Cell[]): void {
-  const { context, camera, theme } = pen;
-  const [radius, isStop] = [markRadius(camera), mark === 'via' || mark === 'visit'];
-  font(pen, radius * 1.2, 700);
-  cells.forEach((cell, number) => {
-    const [x, y] = camera.centre(cell);
-    if (!inView(pen, x, y)) return;
-    const shape = new Path2D();
-    if (mark === 'block') {
-      for (const side of [-0.6, 0.6])
-        line(shape, x - side * radius, y - 0.6 * radius, x + side * radius, y + 0.6 * radius);
-      stroke(pen, shape, theme.casing, radius * 0.65);
-      stroke(pen, shape, theme.ink, radius * 0.35);
-      return;
-    }
-    if (mark === 'goals')
-      shape.roundRect(x - radius * 0.92, y - radius * 0.92, radius * 1.84, radius * 1.84, radius * 0.4);
-    else circle(x, y, isStop ? radius * 0.85 : radius, shape);
-    fill(
-      pen,
-      shape,
-      mark === 'goals' ? theme.goal : isStop ? theme.stop : theme.start,
-      '#ffffff',
-      Math.max(radius / 8, 1.5),
-    );
-    context.fillStyle = '#ffffff';
-    const letter = {
-      starts: 'S',
-      goals: 'E',
-      via: String(number + 1),
-      visit: '•',
-      terminals: cells.length <= 26 ? String.fromCharCode(65 + number) : 'T',
-    };
-    context.fillText(letter[mark], x, y + radius * 0.08, radius * 1.4);
-  });
-}
-
-function drawCursor(pen: Pen, cell: Cell, size: number): void {
-  const [x, y] = pen.camera.centre(cell);
-  const side = Math.max(size * pen.camera.scale, 5);
-  const frame = outline(pen, x, y, new Path2D(), side);
-  stroke(pen, frame, pen.theme.casing, 4);
-  stroke(pen, frame, pen.theme.ink, 1.75);
 }

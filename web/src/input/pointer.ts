@@ -1,7 +1,7 @@
 // Mouse, pen and touch on the map. One finger draws, and two pan and zoom.
 
 import type { App } from '../app';
-import { markRadius } from '../draw/painter';
+import { markRadius } from '../draw/marks';
 import type { Point } from '../model/lattice';
 
 const [MAIN_BUTTON, MIDDLE_BUTTON] = [0, 1];

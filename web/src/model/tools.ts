@@ -1,7 +1,8 @@
 // The table of tools, behind the toolbar, the keys and the editor.
 
 import type { Terrain } from 'wallbreak';
-import { NAME, type Mark } from './question';
+import { NAME } from './options';
+import type { Mark } from './question';
 
 export interface Setting {
   label: string;

@@ -1,7 +1,7 @@
 // Numbers, terrain and the engine's messages, for people to read.
 
 import type { Terrain } from 'wallbreak';
-import { OPTION_NAMES, OPTIONS } from './question';
+import { OPTION_NAMES, OPTIONS } from './options';
 import { partsOf } from './terrain';
 
 /** Whole numbers in full, and others to a few digits. */

@@ -1,7 +1,8 @@
 // The kind of question, and its answer in figures.
 
 import type { App } from '../app';
-import { ASKS, missingMark, switchTo, type Mark } from '../model/question';
+import { ASKS } from '../model/options';
+import { missingMark, switchTo, type Mark } from '../model/question';
 import { formatCost, inPageWords } from '../model/words';
 import { countsCells } from '../scenes/problems';
 import type { Result } from '../search/searcher';

@@ -1,7 +1,8 @@
 // The maps that the page has to offer: the problems' samples, and generated ones.
 
 import type { App } from '../app';
-import { sameOptions, switchTo } from '../model/question';
+import { sameOptions } from '../model/options';
+import { switchTo } from '../model/question';
 import type { Scene } from '../model/scene';
 import { generate, GENERATOR_NAMES, SIZES } from '../scenes/generate';
 import { LESSONS, PROBLEM_NAMES } from '../scenes/problems';

@@ -6,7 +6,6 @@ import { isTyping } from '../input/keyboard';
 import { guessProblem, PROBLEMS, problemTitle } from '../scenes/problems';
 import { readJudge, readMap, Undrawn } from '../scenes/read';
 import { parseFlags } from '../share/flags';
-
 import { fragmentIn, fromFragment } from '../share/link';
 import { attempt, button, dialog, h, icon, replace, sentence } from './dom';
 import { openWithRules } from './library';

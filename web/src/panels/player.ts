@@ -7,7 +7,7 @@ import { tickAt } from '../draw/painter';
 import { keysHeld } from '../model/keys';
 import type { Question } from '../model/question';
 import type { Sheet } from '../model/sheet';
-import { isOpen } from '../model/terrain';
+import { isOpen, partsOf } from '../model/terrain';
 import { count, formatCost } from '../model/words';
 import { SPEEDS } from '../playback';
 import { ACTIONS, type Answer, type Walk } from '../search/answers';
@@ -79,7 +79,7 @@ function describeTick(
   const cell = sheet.cell(walk.cells[place]).join(',');
   const day = break_when && isOpen(break_when, tick);
   const action = ACTIONS[walk.actions[place]];
-  const atGate = action === 'move' && String(sheet.at(walk.cells[place])).startsWith('gate');
+  const atGate = action === 'move' && partsOf(sheet.at(walk.cells[place])).kind === 'gate';
   return [
     h('b', {}, place === 0 ? 'Start' : `Tick ${tick}`),
     !!break_when &&

@@ -1,16 +1,9 @@
 // A control for every option, made from their table.
 
 import type { App } from '../app';
-import {
-  applies,
-  GROUPS,
-  OPTION_NAMES,
-  OPTIONS,
-  optionsInForce,
-  sameOptions,
-  splitList,
-} from '../model/question';
-import type { Control, OptionName, OptionValue } from '../model/question';
+import { GROUPS, OPTION_NAMES, OPTIONS, sameOptions, splitList } from '../model/options';
+import type { Control, OptionName, OptionValue } from '../model/options';
+import { applies, optionsInForce } from '../model/question';
 import { toFlag } from '../share/flags';
 import { button, byId, h, replace, toast } from './dom';
 

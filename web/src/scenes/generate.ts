@@ -134,25 +134,22 @@ function dungeon(sheet: Sheet, random: Random): Partial<Question> {
   const ROOM = 4;
   const [down, across] = [sheet.rows, sheet.cols].map((side) => Math.floor((side - 1) / ROOM));
   const any = (count: number) => Math.floor(random() * count);
-  const put = (row: number, col: number, terrain: Terrain) => {
-    sheet.put(sheet.index([row, col]), sheet.entry(terrain));
-  };
   fillWith(sheet, (row, col) =>
     row % ROOM && col % ROOM && row < down * ROOM && col < across * ROOM ? 1 : 'wall',
   );
   const wings = [1, 2, 3].map((wing) => Math.round((wing * across) / 4));
   for (let row = 0; row < down; row++) {
     for (let col = 0; col < across; col++) {
-      if (row > 0) put(row * ROOM, col * ROOM + 1 + any(ROOM - 1), 1);
-      if (col > 0 && !wings.includes(col)) put(row * ROOM + 1 + any(ROOM - 1), col * ROOM, 1);
+      if (row > 0) put(sheet, [row * ROOM, col * ROOM + 1 + any(ROOM - 1)], 1);
+      if (col > 0 && !wings.includes(col)) put(sheet, [row * ROOM + 1 + any(ROOM - 1), col * ROOM], 1);
     }
   }
   wings.forEach((col, wing) => {
     const [name, row] = ['abc'[wing], any(down)];
-    put(row * ROOM + 2, col * ROOM, `door:${name}`);
-    put(((row + Math.floor(down / 2)) % down) * ROOM + 2, col * ROOM - 2, `key:${name}`);
+    put(sheet, [row * ROOM + 2, col * ROOM], `door:${name}`);
+    put(sheet, [((row + Math.floor(down / 2)) % down) * ROOM + 2, col * ROOM - 2], `key:${name}`);
   });
-  for (const row of [1, down * ROOM - 1]) put(row, wings[0] * ROOM + 1, 'portal:p');
+  for (const row of [1, down * ROOM - 1]) put(sheet, [row, wings[0] * ROOM + 1], 'portal:p');
   return { starts: [[1, 1]], goals: [[down * ROOM - 1, across * ROOM - 1]] };
 }
 

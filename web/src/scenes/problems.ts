@@ -1,7 +1,7 @@
 // The judge problems: what each asks, and for the main three a sample and the idea behind the method.
 
 import type { Problem } from 'wallbreak';
-import type { Options } from '../model/question';
+import type { Options } from '../model/options';
 
 export const PROBLEM_NAMES: Record<Problem, string> = {
   16933: 'Break walls by day',

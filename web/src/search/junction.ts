@@ -2,7 +2,8 @@
 
 import type { Cell, Grid, Hex, Terrain } from 'wallbreak';
 import { fromPalette, toPalette, type PaletteMap } from '#unpublished';
-import { hasThreeFields, zonesOf, type Question } from '../model/question';
+import { zonesOf } from '../model/options';
+import { hasThreeFields, type Question } from '../model/question';
 import { partsOf } from '../model/terrain';
 
 export interface ThreeFields {

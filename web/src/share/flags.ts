@@ -4,10 +4,10 @@ import type { ReadOptions } from 'wallbreak';
 
 const KINDS: Record<
   Exclude<keyof ReadOptions, 'name' | 'companions' | 'as_elevation'>,
-  'text' | 'number' | 'switch' | 'list' | 'wires'
+  'text' | 'number' | 'switch' | 'list' | 'legend' | 'wires'
 > = {
   format: 'text',
-  legend: 'text',
+  legend: 'legend',
   skip_lines: 'number',
   skip_columns: 'number',
   decimal: 'text',
@@ -54,6 +54,7 @@ export function parseFlags(line: string): ReadOptions {
     if (kind === 'number' && Number.isNaN(Number(value))) throw new Error(`${word} needs a number`);
     const earlier = (options[name] ?? []) as unknown[];
     if (kind === 'list') options[name] = [...earlier, value];
+    else if (kind === 'legend') options[name] = [earlier, value].flat().join();
     else if (kind === 'wires') options[name] = [...earlier, parseWire(word, String(value))];
     else options[name] = kind === 'number' ? Number(value) : value;
   }

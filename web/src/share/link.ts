@@ -6,8 +6,8 @@
 // source only the problem.
 
 import type { Cell, Fence, Link, Terrain } from 'wallbreak';
-import { ASKS, MARKS, offersPick, OPTION_NAMES, OPTIONS, question } from '../model/question';
-import type { Control, Question } from '../model/question';
+import { ASKS, OPTION_NAMES, OPTIONS, type Control } from '../model/options';
+import { MARKS, offersPick, question, type Question } from '../model/question';
 import type { Scene, Source } from '../model/scene';
 import { checkSize, Sheet } from '../model/sheet';
 import { PROBLEMS } from '../scenes/problems';

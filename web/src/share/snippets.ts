@@ -2,16 +2,8 @@
 
 import type { Cell, Fence, Link } from 'wallbreak';
 import type { TextMap } from '#unpublished';
-import {
-  MARKS,
-  marksInForce,
-  OPTIONS,
-  optionsInForce,
-  zonesOf,
-  type OptionName,
-  type OptionValue,
-  type Question,
-} from '../model/question';
+import { OPTIONS, zonesOf, type OptionName, type OptionValue } from '../model/options';
+import { MARKS, marksInForce, optionsInForce, type Question } from '../model/question';
 import { fencesInForce, wireText } from '../model/wiring';
 import { toFlag } from './flags';
 import { headingLines, readingOf } from './heading';
