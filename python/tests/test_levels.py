@@ -72,3 +72,9 @@ def test_a_bad_level_is_refused_and_changes_nothing(edit, words):
     with pytest.raises(ValueError, match=words):
         edit(grid)
     assert grid == wb.Grid.from_text("..*")
+
+
+def test_a_misspelt_zone_is_warned_of():
+    grid = wb.Grid.from_text("S~E", legend={"~": "zone:sea"})
+    with pytest.warns(UserWarning, match="no zone 'see'; its zone 'sea' is left out"):
+        assert not grid.route(zone={"see": 2})

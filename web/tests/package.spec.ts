@@ -281,7 +281,7 @@ test('a level is edited in place, and every question follows it', () => {
       [0, 3],
     ],
   ]);
-  grid.removeLink([0, 0], [0, 3]);
+  expect([1, 2].map(() => grid.removeLink([0, 0], [0, 3]))).toEqual([true, false]);
   grid.setFence([0, 0], [0, 1], false);
   expect(route().cost).toBe(7);
   expect(
@@ -323,7 +323,7 @@ test('slopes, currents, knights, smoothing and trees by length', () => {
     4, 2, 3,
   ]);
   expect(cost({ slope_cost: 'naismith', cell_size: [1, 4] })).toBeCloseTo(7.2, 9);
-  expect([hill.height([0, 1]), new Grid(1, 1, { elevation: [NaN] }).get([0, 0])]).toEqual([2, 'solid']);
+  expect([hill.elevationAt([0, 1]), new Grid(1, 1, { elevation: [NaN] }).get([0, 0])]).toEqual([2, 'solid']);
 
   const steps = hill.field([1, 2], { toward: true, directions: true, gis: true, knight: true });
   expect([steps.costs[0], ...steps.directions.subarray(0, 2), steps.jumps]).toEqual([
@@ -344,5 +344,5 @@ test('slopes, currents, knights, smoothing and trees by length', () => {
   expect([river.route([0, 0], [0, 1]).cost, river.route([0, 1], [0, 0]).cost]).toEqual([0.5, Infinity]);
   expect(() => new Grid(1, 2, { direction_costs: [1, 1] })).toThrow('4 or 8 times 2');
   expect(() => river.route([0, 0], [0, 1], { max_slope: 1 })).toThrow('elevation');
-  expect(Grid.fromText('0,-4', { as_elevation: true }).height([0, 1])).toBe(-4);
+  expect(Grid.fromText('0,-4', { as_elevation: true }).elevationAt([0, 1])).toBe(-4);
 });

@@ -45,7 +45,7 @@ impl Census {
             for col in 0..cols {
                 let terrain = grid.get(cell(row, col)).unwrap_or(Terrain::Solid);
                 let (cost, hardness) = terrain.to_numbers();
-                if let Some(height) = has_heights.then(|| grid.height(cell(row, col))).flatten() {
+                if let Some(height) = has_heights.then(|| grid.elevation_at(cell(row, col))).flatten() {
                     let (low, high) = census.heights.unwrap_or((height, height));
                     census.heights = Some((height.min(low), height.max(high)));
                 }

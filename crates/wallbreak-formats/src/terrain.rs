@@ -13,7 +13,7 @@ impl Map {
     ///
     /// let mut map = Map::from_bytes(b"S.E\n", None, &ReadOptions::new())?;
     /// map.set_elevation(&Map::from_bytes(b"0,-2.5,1\n", None, &ReadOptions::new().as_elevation(true))?)?;
-    /// assert_eq!(map.grid().height(Cell::new(0, 1)), Some(-2.5));
+    /// assert_eq!(map.grid().elevation_at(Cell::new(0, 1)), Some(-2.5));
     /// # Ok::<(), wallbreak_formats::ReadError>(())
     /// ```
     pub fn set_elevation(&mut self, heights: &Self) -> Result<(), ReadError> {

@@ -23,7 +23,7 @@ pub struct Corridor {
 impl Corridor {
     #[getter]
     fn cost(&self) -> f64 {
-        self.found.best()
+        self.found.cost()
     }
 
     #[getter]

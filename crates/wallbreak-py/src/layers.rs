@@ -20,7 +20,7 @@ pub type Found<'py> = (CellArray<'py>, Vec<(usize, String, f64)>, Vec<String>);
 /// Row after row, with NaN for no height.
 pub fn elevation<'py>(py: Python<'py>, grid: &Grid) -> Outcome<Option<Floats<'py>>> {
     grid.has_elevation()
-        .then(|| per_cell(py, grid, |cell| [grid.height(cell).unwrap_or(f64::NAN)]))
+        .then(|| per_cell(py, grid, |cell| [grid.elevation_at(cell).unwrap_or(f64::NAN)]))
         .transpose()
 }
 

@@ -22,6 +22,7 @@ mod grid;
 
 mod build;
 mod judge;
+mod questions;
 mod read;
 mod save;
 

@@ -102,7 +102,7 @@ impl Live {
         let state = &mut *self.lock();
         let passes_over = edits.len() > 1 && state.grid.has_elevation();
         for (cell, terrain) in edits {
-            if passes_over && state.grid.height(cell).is_none() {
+            if passes_over && state.grid.elevation_at(cell).is_none() {
                 continue;
             }
             let before = state.grid.get(cell).filter(|before| *before != terrain);

@@ -99,7 +99,7 @@ impl Dispatcher {
             "get" => {
                 let cell = grid.shape().find_unchecked("cell", request.need::<Named>("cell")?.0)?;
                 Ok(Reply::new(
-                    json!({ "height": grid.height(cell), "terrain": grid.get(cell).map(cells::from_terrain) }),
+                    json!({ "elevation": grid.elevation_at(cell), "terrain": grid.get(cell).map(cells::from_terrain) }),
                 ))
             }
             "set" => {

@@ -74,10 +74,14 @@ impl Asked {
         let steps = replay.transpose()?.into_iter().flat_map(|replay| replay.steps);
         Ok(RouteAnswer {
             actions: with_actions.then(|| steps.map(|step| step.action.name()).collect()),
-            notes: options.notes_on_starts(grid, starts.iter().copied())?,
+            notes: notes(options, grid, starts)?,
             ..RouteAnswer::new(grid, route)
         })
     }
+}
+
+fn notes(options: &Options, grid: &Grid, starts: &[Cell]) -> Result<Vec<String>, Error> {
+    Ok([options.rules.misspelt(grid), options.notes_on_starts(grid, starts.iter().copied())?].concat())
 }
 
 pub fn route(solver: &mut Solver, grid: &Grid, mut request: Values) -> Result<Reply, Failure> {
@@ -148,10 +152,8 @@ pub fn field(solver: &mut Solver, grid: &Grid, mut request: Values) -> Result<Re
     let field = solver.field(grid, &options.rules, &options.field(&sources, toward))?;
     let costs = cells::all(grid).map(|cell| field.cost(cell).to_le_bytes());
     let steps = if with_directions { collected(field.offsets()?)? } else { Vec::new() };
-    let (mut json, notes) = (
-        json!({ "search": field.search() }),
-        options.notes_on_starts(grid, sources.into_iter().filter(|_| !toward))?,
-    );
+    let (mut json, notes) =
+        (json!({ "search": field.search() }), notes(&options, grid, if toward { &[] } else { &sources })?);
     let stepless = cells::all(grid).zip(&steps).filter(|(_, step)| **step == [0; 3]);
     let jump =
         |(cell, _): (Cell, _)| Some(field.step(cell).transpose()?.map(|next| named(grid, &[cell, next])));

@@ -25,13 +25,15 @@ pub fn answer(grid: &mut Grid, call: &str, mut request: Values) -> Result<Reply,
             }
         }
         _ => {
+            let mut has_removed = false;
             for (from, to, cost) in request.need::<Vec<(Named, Named, Option<f64>)>>("links")? {
                 let (from, to) = (cell("link start", from)?, cell("link end", to)?);
                 match cost {
                     Some(cost) => grid.set_link(from, to, cost)?,
-                    None => _ = grid.remove_link(from, to)?,
+                    None => has_removed |= grid.remove_link(from, to)?,
                 }
             }
+            return Ok(Reply::new(has_removed));
         }
     }
     Ok(Reply::new(true))

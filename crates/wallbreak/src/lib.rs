@@ -73,6 +73,7 @@ mod connected;
 mod corridor;
 mod explain;
 mod flow;
+mod misspelt;
 mod pending;
 mod plan;
 mod replay;

@@ -57,10 +57,10 @@ export class Grid extends Space<Cell> {
   }
 
   /** A cell's height, if it has one. */
-  height(cell: Cell): number | undefined {
+  elevationAt(cell: Cell): number | undefined {
     if (cell[0] < 0 || cell[1] < 0) return undefined;
     const { json } = this.call('get', { cell: checkCell('cell', cell, 2) });
-    return (json as { height: number | null }).height ?? undefined;
+    return (json as { elevation: number | null }).elevation ?? undefined;
   }
 
   /** How the rows and columns are read as hexagons, if they are. */

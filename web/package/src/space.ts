@@ -136,10 +136,11 @@ export abstract class Space<C extends Cell | Voxel> extends Held {
     });
   }
 
-  removeLink(from: C, to: C): void {
-    this.call('set_links', {
+  /** Says whether there was such a link. */
+  removeLink(from: C, to: C): boolean {
+    return this.call('set_links', {
       links: [[checkCell('from', from, this.#axes), checkCell('to', to, this.#axes), null]],
-    });
+    }).json as boolean;
   }
 
   /** Finds the cheapest way from any start to any goal. With stops, there need be no goal. */

@@ -302,7 +302,7 @@ export interface Route<C = Cell> {
   waypoints?: Cell[];
   /** The length of that line, in the units of `cell_size`. */
   length?: number;
-  /** Which starts `snap_start` has moved, if any. */
+  /** Which starts `snap_start` has moved, and any zone or key that seems to be misspelt. */
   notes?: string[];
 }
 

@@ -59,6 +59,7 @@ impl<A: Asks> Flags<A> {
             }
             error => error,
         })?;
+        options.rules.misspelt(map.grid()).iter().for_each(output::warning);
         Ok(options)
     }
 

@@ -68,3 +68,24 @@ fn a_bad_level_is_refused_with_the_place_and_the_cause() {
         run("S*E", &format!("route map {flags}")).assert_refused(words);
     }
 }
+
+#[test]
+fn a_name_is_doubted_only_beside_another_that_nothing_answers_to() {
+    for (rows, flags, warning) in [
+        ("S~E", "--zone see=2", "no zone 'see'; its zone 'sea' is left out"),
+        ("S~E", "--zone sea=2,lava=9", ""),
+        ("S~E", "", ""),
+        ("SAE", "--keys rde", "no door for the key 'rde', and no key for its door 'red'"),
+        ("SAE", "--keys red,blue", ""),
+        ("SaAE", "--keys blue", ""),
+    ] {
+        let said = run(rows, &format!("route map --legend a=key:red,A=door:red,~=zone:sea {flags}")).err;
+        assert!(said.contains(warning) && said.is_empty() == warning.is_empty(), "{rows} {flags}: {said}");
+    }
+}
+
+#[test]
+fn a_flag_of_another_subcommand_is_not_taken_for_a_slip() {
+    run("T.T", "connect map --max-turn 90").assert_refused("only after these subcommands: route, field");
+    run("T.T", "connect map --max-memor 90").assert_refused("a similar argument exists: '--max-memory'");
+}

@@ -32,7 +32,7 @@ pub(super) fn read(map: &Map, labels: &Map, options: &FeatureOptions) -> Result<
     let (grid, mut areas) = (&labels.grid, BTreeMap::<_, Vec<_>>::new());
     for cell in (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| Cell::new(row, col))) {
         let cost = if let Some(Terrain::Floor(cost)) = grid.get(cell) { cost } else { 0.0 };
-        match grid.height(cell).unwrap_or(cost) {
+        match grid.elevation_at(cell).unwrap_or(cost) {
             0.0 => {}
             label if label as i64 as f64 == label => push(areas.entry(label as i64).or_default(), cell)?,
             label => {

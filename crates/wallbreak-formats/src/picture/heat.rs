@@ -16,7 +16,7 @@ impl Heat<'_> {
     pub fn cost(self, cell: Cell) -> f64 {
         match self {
             Self::Field(field) => field.cost(cell),
-            Self::Corridor(corridor) => corridor.cost(cell),
+            Self::Corridor(corridor) => corridor.through(cell),
             Self::Allocation(allocation, ids) => allocation
                 .get(cell)
                 .map_or(f64::INFINITY, |at| ids.get(at).copied().unwrap_or(at as f64 + 1.0)),

@@ -108,7 +108,7 @@ impl<'a> Survey<'a> {
             span = Span::EMPTY;
             map.clone()
                 .cells()
-                .filter_map(|cell| picture.grid.height(cell))
+                .filter_map(|cell| picture.grid.elevation_at(cell))
                 .for_each(|height| span.add(height));
         }
         Self {
@@ -148,7 +148,7 @@ impl<'a> Survey<'a> {
         match terrain.kind() {
             Kind::Floor if self.link_starts.binary_search(&cell).is_ok() => floor(Symbol::Link, 0.0),
             Kind::Floor if self.shows_heights => {
-                (Symbol::CostlyFloor, self.picture.grid.height(cell).unwrap_or(0.0))
+                (Symbol::CostlyFloor, self.picture.grid.elevation_at(cell).unwrap_or(0.0))
             }
             Kind::Floor if cost == self.plain_cost => floor(Symbol::Floor, cost),
             Kind::Floor => floor(Symbol::CostlyFloor, cost),

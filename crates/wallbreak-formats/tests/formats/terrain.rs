@@ -121,7 +121,7 @@ fn heights_are_numbers_in_any_format_and_never_a_maze() {
         let grid = read(file, &plain().as_elevation(true)).into_grid();
         for (cell, height) in cells(&grid).zip(expected) {
             assert_eq!(
-                (grid.height(cell), grid.get(cell)),
+                (grid.elevation_at(cell), grid.get(cell)),
                 (height, Some(height.map_or(Terrain::Solid, |_| Terrain::FLOOR)))
             );
         }

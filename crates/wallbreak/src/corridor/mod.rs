@@ -69,8 +69,8 @@ impl CorridorQuery {
 ///
 /// let query = CorridorQuery::new(Query::new(Cell::new(0, 0), Cell::new(0, 2))).slack(2.0);
 /// let corridor = Solver::new().corridor(&Grid::new(3, 3)?, &Rules::new(), &query)?;
-/// assert_eq!(corridor.best(), 2.0);
-/// assert_eq!([0, 1, 2].map(|row| corridor.cost(Cell::new(row, 1))), [2.0, 4.0, f64::INFINITY]);
+/// assert_eq!(corridor.cost(), 2.0);
+/// assert_eq!([0, 1, 2].map(|row| corridor.through(Cell::new(row, 1))), [2.0, 4.0, f64::INFINITY]);
 /// # Ok::<(), wallbreak::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -93,7 +93,7 @@ impl Corridor {
     }
 
     /// The cost of the best route: infinity if there is none.
-    pub fn best(&self) -> f64 {
+    pub fn cost(&self) -> f64 {
         self.best
     }
 
@@ -112,9 +112,9 @@ impl Corridor {
         self.hex
     }
 
-    /// A cell's cost: infinity if no route within the slack passes through it, or it is off the map.
+    /// The least cost of a route through a cell: infinity if none is within the slack, or the cell is off the map.
     #[inline]
-    pub fn cost(&self, cell: Cell) -> f64 {
+    pub fn through(&self, cell: Cell) -> f64 {
         if self.grid.layers().contains(cell) { self.clip(self.values.get(cell)) } else { f64::INFINITY }
     }
 

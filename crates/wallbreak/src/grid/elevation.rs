@@ -63,14 +63,14 @@ impl Grid {
     }
 
     /// A cell's height, if it is on the map and has one.
-    pub fn height(&self, cell: Cell) -> Option<f64> {
+    pub fn elevation_at(&self, cell: Cell) -> Option<f64> {
         let layers = self.layers();
         let heights = layers.heights.as_ref().filter(|_| layers.contains(cell))?;
         Some(heights.get(layers.index(cell))).filter(|height| !height.is_nan())
     }
 
     /// Changes one cell's height. On a grid that had no heights, all others are 0.
-    pub fn set_height(&mut self, cell: Cell, height: f64) -> Result<(), Error> {
+    pub fn set_elevation_at(&mut self, cell: Cell, height: f64) -> Result<(), Error> {
         self.layers().check_contains("cell", cell)?;
         self.layers().check_flat("elevation")?;
         if !height.is_finite() {

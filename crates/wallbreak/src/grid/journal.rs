@@ -89,7 +89,7 @@ impl Grid {
             Change::Terrain(cell) => {
                 self.write(cell, &other.layers().terrain(cell), other.layers().cost(cell))
             }
-            Change::Height(cell) => self.set_height(cell, other.height(cell).unwrap_or(f64::NAN)),
+            Change::Height(cell) => self.set_elevation_at(cell, other.elevation_at(cell).unwrap_or(f64::NAN)),
             Change::DirectionCost(cell, way) => {
                 self.set_direction_cost(cell, way, other.direction_cost(cell, way).unwrap_or(1.0))
             }

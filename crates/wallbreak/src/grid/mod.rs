@@ -205,7 +205,7 @@ impl PartialEq for Grid {
             |grid: &Self, cell| Direction::ALL.map(|direction| grid.direction_cost(cell, direction));
         let same = |cell| {
             ours.terrain(cell) == theirs.terrain(cell)
-                && self.height(cell) == other.height(cell)
+                && self.elevation_at(cell) == other.elevation_at(cell)
                 && (!self.has_direction_costs() || factors(self, cell) == factors(other, cell))
         };
         (ours.shape(), ours.hex, &ours.links) == (theirs.shape(), theirs.hex, &theirs.links)

@@ -63,7 +63,7 @@ impl SavedGrid {
             fences: collected(grid.fences())?,
             links: collected(grid.links())?,
             elevation: collected(
-                cells(grid.has_elevation()).map(|cell| grid.height(cell).unwrap_or(f64::NAN)),
+                cells(grid.has_elevation()).map(|cell| grid.elevation_at(cell).unwrap_or(f64::NAN)),
             )?,
             direction_costs: collected(cells(grid.has_direction_costs()).flat_map(factors))?,
         })

@@ -39,7 +39,7 @@ fn each_cell_costs_what_a_route_through_it_does() {
         let (judge, corridor) = (Judge::new(&case), &corridors[0]);
         let best = judge.world.route();
         assert!(
-            corridor.status() == best.status && judge.same(corridor.best(), best.choice.1),
+            corridor.status() == best.status && judge.same(corridor.cost(), best.choice.1),
             "{best:?}\n{case:?}"
         );
         assert!(corridors.iter().all(|other| other.to_vec() == corridor.to_vec()));
@@ -52,7 +52,7 @@ fn each_cell_costs_what_a_route_through_it_does() {
                 && found.is_infinite()
                 && judge.world.is_exact();
             assert!(
-                is_doubtful || judge.same(found, cost) && corridor.cost(cell) == found,
+                is_doubtful || judge.same(found, cost) && corridor.through(cell) == found,
                 "{cell} costs {cost}, not {found}, at a slack of {slack}\n{case:?}"
             );
         }

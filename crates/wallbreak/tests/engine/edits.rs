@@ -66,7 +66,7 @@ fn edit(rng: &mut Rng, map: &Map, grid: &mut Grid) {
             let [one, other] = grid.fences().next().unwrap_or_default();
             grid.set_fence(one, other, false)
         }
-        5 | 6 if grid.has_elevation() => grid.set_height(cell, pick(rng, &[0.0, 0.5, 3.0, f64::NAN])),
+        5 | 6 if grid.has_elevation() => grid.set_elevation_at(cell, pick(rng, &[0.0, 0.5, 3.0, f64::NAN])),
         7 | 8 if grid.has_direction_costs() => {
             grid.set_direction_cost(cell, way, pick(rng, &[0.0, 1.0, 2.0, f64::INFINITY]))
         }

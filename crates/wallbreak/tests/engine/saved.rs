@@ -40,7 +40,7 @@ fn whatever_is_saved_comes_back() {
             solver.corridor(&grid, &rules, &CorridorQuery::new(case.question.query()).slack(1.0))
         {
             copies(&corridor).iter().for_each(|copy| {
-                assert_eq!((copy.to_vec(), copy.best()), (corridor.to_vec(), corridor.best()))
+                assert_eq!((copy.to_vec(), copy.cost()), (corridor.to_vec(), corridor.cost()))
             });
         }
         let field = levels::for_field(case.clone()).field(solver, &grid).unwrap();
@@ -85,7 +85,10 @@ fn the_files_of_version_1_open() {
     let route = stored::<Route>("route", json!({})).unwrap();
     let again = grid.route(Cell::new(0, 0), Cell::new(1, 3), &rules).unwrap();
     assert_eq!((route.cost(), route.path(), route.breaks()), (again.cost(), again.path(), 1));
-    assert_eq!((grid.fences().count(), grid.links().len(), grid.height(Cell::new(1, 1))), (1, 1, Some(0.5)));
+    assert_eq!(
+        (grid.fences().count(), grid.links().len(), grid.elevation_at(Cell::new(1, 1))),
+        (1, 1, Some(0.5))
+    );
     assert_eq!(stored::<Field>("field", json!({})).unwrap().cost(Cell::new(1, 3)), route.cost());
     assert_eq!(stored::<Costs>("costs", json!({})).unwrap().as_slice(), [route.cost(), f64::INFINITY]);
     assert_eq!(stored::<Tree>("tree", json!({})).unwrap().cells().len(), 3);

@@ -49,7 +49,7 @@ fn toblers_function_is_right_to_thirteen_digits() {
     let (here, there, rules) = (Cell::new(0, 0), Cell::new(0, 1), Rules::new().slope_cost(SlopeCost::Tobler));
     let cost = |slope: f64| {
         let mut grid = Grid::new(1, 2).unwrap();
-        grid.set_height(there, slope).unwrap();
+        grid.set_elevation_at(there, slope).unwrap();
         grid.route(here, there, &rules).unwrap().cost()
     };
     for slope in (-400..400).map(|at| f64::from(at * at * at) / 4e5).chain([-0.05, 0.05, 0.099, -0.1]) {
@@ -188,7 +188,7 @@ fn edits_of_heights_and_direction_costs_reach_the_next_question_and_no_snapshot(
     grid.set_elevation(&[0; 6]).unwrap();
     let level = grid.clone();
     assert_eq!(cost(&grid), 2.0);
-    grid.set_height(Cell::new(0, 1), 1.5).unwrap();
+    grid.set_elevation_at(Cell::new(0, 1), 1.5).unwrap();
     assert_eq!((cost(&grid), cost(&level)), (4.0, 2.0));
     grid.set_direction_cost(west, Direction::South, 0.25).unwrap();
     assert_eq!(cost(&grid), 3.25);
@@ -197,7 +197,7 @@ fn edits_of_heights_and_direction_costs_reach_the_next_question_and_no_snapshot(
     assert_eq!(explain(&grid), Some(Obstacle::TooSteep));
     grid.set_direction_cost(west, Direction::East, f64::INFINITY).unwrap();
     assert!(matches!(explain(&grid), Some(Obstacle::Upstream(cell, _)) if cell == west));
-    grid.set_height(east, f64::NAN).unwrap();
+    grid.set_elevation_at(east, f64::NAN).unwrap();
     assert_eq!(
         (grid.get(east), grid.set(east, Terrain::FLOOR)),
         (Some(Terrain::Solid), Err(Error::NoHeight { cell: east }))

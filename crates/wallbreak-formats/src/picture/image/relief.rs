@@ -26,8 +26,8 @@ impl<'a> Relief<'a> {
 
     /// How much the ground rises away from the light.
     fn rise(&self, Cell { row, col }: Cell) -> Option<f64> {
-        let (own, step) = (self.grid.height(Cell::new(row, col))?, self.step);
-        let height = |row, col| self.grid.height(Cell::new(row, col)).unwrap_or(own);
+        let (own, step) = (self.grid.elevation_at(Cell::new(row, col))?, self.step);
+        let height = |row, col| self.grid.elevation_at(Cell::new(row, col)).unwrap_or(own);
         Some(
             height(row + step, col) - height(row.wrapping_sub(step), col) + height(row, col + step)
                 - height(row, col.wrapping_sub(step)),
