@@ -25,7 +25,6 @@ use crate::read::is_raster;
 pub struct FeatureOptions {
     id_field: Option<String>,
     start_cost_field: Option<String>,
-    #[cfg_attr(not(feature = "geometry"), expect(dead_code))]
     allows_outside: bool,
 }
 
@@ -45,7 +44,7 @@ impl FeatureOptions {
         Self { start_cost_field: Some(name.into()), ..self }
     }
 
-    /// Lets some shapes cover no cell, as those of a layer that reaches beyond the map do.
+    /// Lets some shapes cover no cell, as those of a layer that reaches beyond the map do. A layer must hold something.
     pub fn allow_outside(self, allows_outside: bool) -> Self {
         Self { allows_outside, ..self }
     }
@@ -205,7 +204,8 @@ impl Map {
             })
         })?;
         let outside = features.list.iter().filter(|feature| feature.cells.is_empty()).count();
-        if features.list.is_empty() && !features.is_table_of_points {
+        // Points may add to others, but an empty layer is a failed export.
+        if features.list.is_empty() && (options.allows_outside || !features.is_table_of_points) {
             return Err(ReadError::new("the file holds no features"));
         } else if outside > 0 && outside == features.list.len() {
             return Err(ReadError::new(format!("no feature covers a cell of the map{}", self.extent())));

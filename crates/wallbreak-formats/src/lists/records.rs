@@ -54,6 +54,7 @@ pub(crate) fn read_records<const N: usize>(
             break;
         } else if names.iter().any(|name| SHAPE_COLUMNS.iter().any(|own| own.eq_ignore_ascii_case(name))) {
             named = header.clone();
+            table.keep_separator();
         }
     }
     if named.is_some() && table.fields.is_empty() {

@@ -127,3 +127,16 @@ fn heights_are_numbers_in_any_format_and_never_a_maze() {
         }
     }
 }
+
+#[test]
+fn a_layer_is_parted_as_its_header_is_and_is_never_empty() {
+    let (map, layer) = (Map::new(Grid::new(7, 9).unwrap(), None), FeatureOptions::new().allow_outside(true));
+    for name in ["lake; north", "lake\tnorth"] {
+        let table = format!("name,WKT\n{name},\"LINESTRING (0 1, 2 1)\"\n");
+        let features = map.read_features(table.as_bytes(), &layer.clone().id_field("name")).unwrap();
+        assert_eq!((&*features.as_slice()[0].id, features.as_slice()[0].cells.len()), (name, 3));
+    }
+    for empty in ["", "x,y\n", "name,WKT\n"] {
+        assert!(map.read_features(empty.as_bytes(), &layer).is_err(), "{empty:?}");
+    }
+}
