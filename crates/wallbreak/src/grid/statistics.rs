@@ -86,7 +86,9 @@ fn class_of(cost: f64) -> u32 {
 
 #[inline(always)]
 fn is_fraction(cost: f64) -> bool {
-    cost < (1u64 << 53) as f64 && cost as i64 as f64 != cost
+    // Adding this rounds to a whole number, as every greater one is.
+    const WHOLE: f64 = (1u64 << 52) as f64;
+    (cost < WHOLE) & (cost + WHOLE - WHOLE != cost)
 }
 
 /// How often each key occurs.
@@ -106,10 +108,28 @@ impl Counts {
 #[derive(Clone, Debug, Default)]
 pub(super) struct CostCounts {
     classes: Counts,
+    sums: Sums,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Sums {
     cells: u64,
     fractions: u64,
     /// The sum of the bits that classes leave out, and that of their squares. They tell if all are equal.
     rests: [u128; 2],
+}
+
+impl Sums {
+    #[inline(always)]
+    fn add(&mut self, cost: f64, change: i64) {
+        self.cells = self.cells.wrapping_add_signed(change);
+        self.fractions = self.fractions.wrapping_add_signed(change * i64::from(is_fraction(cost)));
+        let (rest, change) = (i128::from(cost.to_bits() % (1 << DROPPED_BITS)), i128::from(change));
+        self.rests = [
+            self.rests[0].wrapping_add_signed(change * rest),
+            self.rests[1].wrapping_add_signed(change * rest * rest),
+        ];
+    }
 }
 
 impl CostCounts {
@@ -138,11 +158,11 @@ impl CostCounts {
     /// Counts each of up to `len` costs that `each` hands over.
     #[inline(always)]
     pub fn add_all(&mut self, len: usize, each: impl FnOnce(&mut Adder)) {
-        let recent = vec![(0, 0); len.next_power_of_two().min(1 << 13)];
-        let mut adder = Adder { counts: std::mem::take(self), recent };
+        let mut recent = vec![(0, 0); len.next_power_of_two().min(1 << 13)];
+        let mut adder = Adder { classes: &mut self.classes, sums: self.sums, recent: &mut recent };
         each(&mut adder);
-        *self = adder.counts;
-        for (class, count) in adder.recent.into_iter().filter(|entry| entry.1 != 0) {
+        self.sums = adder.sums;
+        for (class, count) in recent.into_iter().filter(|entry| entry.1 != 0) {
             self.classes.add(class, count);
         }
     }
@@ -150,43 +170,32 @@ impl CostCounts {
     pub fn add(&mut self, cost: f64, change: i64) {
         if change != 0 {
             self.classes.add(class_of(cost), change);
-            self.add_to_sums(cost, change);
+            self.sums.add(cost, change);
         }
-    }
-
-    #[inline(always)]
-    fn add_to_sums(&mut self, cost: f64, change: i64) {
-        self.cells = self.cells.wrapping_add_signed(change);
-        self.fractions = self.fractions.wrapping_add_signed(change * i64::from(is_fraction(cost)));
-        let (rest, change) = (i128::from(cost.to_bits() % (1 << DROPPED_BITS)), i128::from(change));
-        self.rests = [
-            self.rests[0].wrapping_add_signed(change * rest),
-            self.rests[1].wrapping_add_signed(change * rest * rest),
-        ];
     }
 
     /// The cost of all cells, if they have one: they share a class, and their other bits have no variance.
     fn only_cost(&self) -> Option<f64> {
-        let (classes, cells) = (&self.classes.0, u128::from(self.cells));
+        let (classes, cells, rests) = (&self.classes.0, u128::from(self.sums.cells), self.sums.rests);
         let class = classes.keys().next().filter(|_| classes.len() == 1)?;
-        let rest = if self.rests[0] == 0 { 0 } else { self.rests[0] / cells };
-        (self.rests[0] == cells * rest && self.rests[1] == cells * rest * rest)
+        let rest = if rests[0] == 0 { 0 } else { rests[0] / cells };
+        (rests[0] == cells * rest && rests[1] == cells * rest * rest)
             .then(|| f64::from_bits(u64::from(class / 2) << DROPPED_BITS | rest as u64))
     }
 
     pub fn range(&self) -> CostRange {
+        let (cells, whole) = (self.sums.cells, self.sums.fractions == 0);
         // Half of a tinier cost may be rounded, so that the mean of two would not be that cost.
         if let Some(cost) = self.only_cost().filter(|&cost| cost > 1e-300) {
-            let cells = self.cells;
-            return CostRange { min: cost, max: cost, whole: self.fractions == 0, cells, cheapest: cells };
+            return CostRange { min: cost, max: cost, whole, cells, cheapest: cells };
         }
         let cost = |leading: u32| f64::from_bits(u64::from(leading) << DROPPED_BITS);
         let classes = &self.classes.0;
         CostRange {
             min: classes.first_key_value().map_or(f64::INFINITY, |(class, _)| cost(class / 2)),
             max: classes.last_key_value().map_or(0.0, |(class, _)| cost(class.div_ceil(2))),
-            whole: self.fractions == 0,
-            cells: self.cells,
+            whole,
+            cells,
             cheapest: classes
                 .first_key_value()
                 .filter(|(class, _)| *class % 2 == 0)
@@ -196,22 +205,24 @@ impl CostCounts {
 }
 
 /// A small table in front of the tree of classes, which takes nearly all the counting.
-pub(super) struct Adder {
-    counts: CostCounts,
-    recent: Vec<(u32, i64)>,
+pub(super) struct Adder<'a> {
+    classes: &'a mut Counts,
+    /// A copy, so that it stays in registers.
+    sums: Sums,
+    recent: &'a mut [(u32, i64)],
 }
 
-impl Adder {
+impl Adder<'_> {
     #[inline(always)]
     pub fn cost(&mut self, cost: f64) {
         let (class, mask) = (class_of(cost), self.recent.len() - 1);
         let entry = &mut self.recent[class as usize & mask];
         if entry.0 != class {
-            self.counts.classes.add(entry.0, entry.1);
+            self.classes.add(entry.0, entry.1);
             *entry = (class, 0);
         }
         entry.1 += 1;
-        self.counts.add_to_sums(cost, 1);
+        self.sums.add(cost, 1);
     }
 }
 
@@ -265,7 +276,7 @@ impl Tally {
         Statistics {
             floor: self.floor.range(),
             walls: self.walls.range(),
-            wall_count: self.walls.cells,
+            wall_count: self.walls.sums.cells,
             longer_side: layers.rows.max(layers.cols) as u64,
             hard_walls: self.hard_walls > 0,
             one_way: self.one_way > 0,
