@@ -57,6 +57,8 @@ fn jobs() -> Result<Vec<Job>> {
             [1, 9],
         ),
         job("field, octile, costs 1 to 9", Ask::Field, with(Diagonal::Strict), [1, 9]),
+        job("field, knight's moves, costs 1 to 9", Ask::Field, plain().gis().knight(true), [1, 9]),
+        job("route, knight's moves", Ask::Route, with(Diagonal::Strict).knight(true), [1, 1]),
         job("route, runs of 4 to 10", Ask::Route, plain().min_straight(4).max_straight(10), [1, 9]),
         job("route, 6 stops", Ask::Tour, plain(), [1, 9]),
         Job {

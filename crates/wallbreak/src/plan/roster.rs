@@ -60,6 +60,8 @@ pub(super) const FIELDS: &[FieldSearch] = &[
     relaxation::WHOLE_TILES,
     #[cfg(feature = "simd")]
     relaxation::TILES,
+    #[cfg(feature = "all-searches")]
+    relaxation::LEAPS,
     dijkstra::FIELD,
     #[cfg(feature = "all-searches")]
     relaxation::corridors::TURNING_FIELD,

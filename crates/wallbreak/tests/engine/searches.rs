@@ -57,11 +57,12 @@ fn each_search_is_held_against_the_oracle_directly() {
         let fields = check::direct_fields(&grid, &whole).into_iter().map(|field| field.search());
         routes.chain(fields).for_each(|name| *answered.get_mut(name).unwrap() += 1);
     });
-    // Those for volumes are counted in [`volumes`](crate::volumes).
+    // Those for volumes and knight's moves are counted in `volumes` and `terrain`.
     // A small share of the seeds may miss the search that answers most rarely.
     let least = |name| if name == "wall count" { random::quota(9) - 1 } else { random::quota(8) };
-    answered
-        .retain(|&name, count| *count < least(name) && !FOR_TREES.contains(&name) && !name.contains("brick"));
+    let is_apart =
+        |name: &str| FOR_TREES.contains(&name) || name.contains("brick") || name.contains("leaping");
+    answered.retain(|&name, count| *count < least(name) && !is_apart(name));
     assert!(answered.is_empty(), "these answered too few questions: {answered:?}");
 }
 
@@ -132,6 +133,7 @@ fn the_planner_reaches_each_search() {
         ("32-bit tile sweeps", route(&costs(256.0), &plain)),
         ("32-bit tile relaxation", route(&costs(1024.0), &plain)),
         ("tile relaxation", route(&costs(0.5), &strict)),
+        ("leaping tile relaxation", route(&costs(0.5), &strict.clone().knight(true))),
         ("contraction hierarchy", route(&prepared(&costs(1.0)), &plain)),
         ("16-bit turning tile sweeps", field_by(&scatter, &Rules::new().turn_cost(2.0))),
         ("state tile sweeps", field_by(&gated, &plain)),

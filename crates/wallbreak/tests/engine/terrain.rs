@@ -45,6 +45,32 @@ fn routes_and_fields_are_optimal_either_side_of_a_tile() {
 }
 
 #[test]
+fn tiles_take_knights_moves_as_dijkstra_does_bit_for_bit() {
+    let mut answered = 0;
+    for_seeds(100, |rng| {
+        let size = (pick(rng, &[2, 8, 9, 14, 21]), pick(rng, &[3, 8, 15, 20, 26]));
+        let mut case = plain_case(rng, size);
+        (case.mix.knight, case.mix.breaks, case.mix.break_cost) = (true, None, None);
+        case.mix.diagonal = pick(rng, &[Diagonal::Strict, Diagonal::Cut, Diagonal::Squeeze]);
+        case.map.direction_costs.clear();
+        levels::furnish(rng, &mut case, 0.15);
+        if World::new(&case).starts().is_none() {
+            return;
+        }
+        check::route(&case);
+        let case = levels::for_field(case);
+        check::field(&case);
+        let [tiles, cells] = ["leaping tile relaxation", "Dijkstra"]
+            .map(|search| case.field(&mut Solver::new().only(search), &case.map.grid()).unwrap());
+        if tiles.search() == "leaping tile relaxation" {
+            assert_eq!(tiles.to_vec(), cells.to_vec(), "{case:?}");
+            answered += 1;
+        }
+    });
+    assert!(answered >= random::quota(30), "{answered}");
+}
+
+#[test]
 fn toblers_function_is_right_to_thirteen_digits() {
     let (here, there, rules) = (Cell::new(0, 0), Cell::new(0, 1), Rules::new().slope_cost(SlopeCost::Tobler));
     let cost = |slope: f64| {

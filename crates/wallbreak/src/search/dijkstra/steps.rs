@@ -19,6 +19,8 @@ pub(crate) struct Steps<'a> {
     pub hex: Option<Hex>,
     /// 4 or 8.
     pub ways: usize,
+    /// The most rows, or columns, that a move goes.
+    pub reach: usize,
     pub diagonal: Diagonal,
     /// Its shares are those of the known cell, then of the next.
     pub pricing: Pricing,
@@ -70,6 +72,7 @@ impl<'a> Steps<'a> {
             topology: board.topology(),
             hex,
             ways,
+            reach: if board.features.has(Feature::Knight) { 2 } else { 1 },
             diagonal,
             pricing,
             depend_on_next_cell_alone: shares[0] == 0.0

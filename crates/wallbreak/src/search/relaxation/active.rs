@@ -24,6 +24,8 @@ pub(super) struct ActiveTiles {
     pub queue: Urgency,
     /// The cells from one tile to the next.
     pitch: usize,
+    /// The rows, or columns, that two tiles share.
+    overlap: usize,
     pub down: usize,
     pub across: usize,
 }
@@ -39,9 +41,10 @@ impl ActiveTiles {
         meter: &mut Meter,
     ) -> Result<(), Error> {
         let layers = steps.layers;
-        self.pitch = side - 1;
-        [self.down, self.across] =
-            [layers.rows, layers.cols].map(|cells| (cells - 1).div_ceil(self.pitch).max(1));
+        self.overlap = steps.reach;
+        self.pitch = side - self.overlap;
+        [self.down, self.across] = [layers.rows, layers.cols]
+            .map(|cells| cells.saturating_sub(self.overlap).div_ceil(self.pitch).max(1));
         self.queue.reset(steps, self.down * self.across, meter)?;
         sources.iter().try_for_each(|&source| self.wake_holders(source, 0.0, stop, meter))
     }
@@ -54,8 +57,9 @@ impl ActiveTiles {
         stop: &StoppingBound,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        let pitch = self.pitch;
-        let holding = |at: usize, tiles: usize| at.saturating_sub(1) / pitch..(at / pitch + 1).min(tiles);
+        let Self { pitch, overlap, .. } = *self;
+        let holding =
+            |at: usize, tiles: usize| at.saturating_sub(overlap) / pitch..(at / pitch + 1).min(tiles);
         let tiles = Window { rows: holding(cell.row, self.down), cols: holding(cell.col, self.across) };
         tiles.into_cells().try_for_each(|tile| self.wake(tile, cost, stop, meter))
     }
@@ -85,7 +89,8 @@ impl ActiveTiles {
     #[inline(always)]
     pub fn area(&self, tile: Cell) -> Window {
         let Cell { row: top, col: left } = self.corner(tile);
-        Window { rows: top..top + self.pitch + 1, cols: left..left + self.pitch + 1 }
+        let side = self.pitch + self.overlap;
+        Window { rows: top..top + side, cols: left..left + side }
     }
 
     /// Takes the most urgent tile, if it may lead to a cost below the bound.

@@ -14,11 +14,11 @@ use crate::cell::{Cell, Direction};
 use crate::grid::Numbers;
 use crate::search::dijkstra::Steps;
 
-const LANES: usize = side_for::<f64>();
-const CELLS: usize = LANES * LANES;
+pub(super) const LANES: usize = side_for::<f64>();
+pub(super) const CELLS: usize = LANES * LANES;
 
-/// A tile's numbers, and room for those that lie a step beyond its last.
-type Run = [f64; CELLS + 2 * LANES];
+/// A tile's numbers, and room for those that lie a move beyond its last.
+pub(super) type Run = [f64; CELLS + 3 * LANES];
 
 /// Gives each step of the tile at `corner` its length times its factor, or infinity if that forbids it. Where the steps
 /// are [plain](Steps::is_plain), it goes on to their prices.
@@ -80,7 +80,7 @@ pub(super) fn read<S: Simd>(
 }
 
 #[inline(always)]
-fn run_of<S: Simd>(simd: S, layer: &Numbers, steps: &Steps, corner: Cell) -> Run {
+pub(super) fn run_of<S: Simd>(simd: S, layer: &Numbers, steps: &Steps, corner: Cell) -> Run {
     let (mut rows, mut run): (_, Run) = (f64::rows(f64x8::splat(simd, 0.0)), [0.0; _]);
     load::<f64, S>(layer, steps.layers, corner, &mut rows);
     for at in 0..LANES {

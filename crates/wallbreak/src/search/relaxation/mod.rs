@@ -1,7 +1,7 @@
 //! Label-correcting searches on the weighted grid: costs spread from the sources until no move lowers any.
 //!
 //! Open ground is relaxed a [tile](tiles) at a time, in vectors: by [`sweeps`] for four or six neighbours and small whole
-//! costs, and otherwise by [`relax`]. A budget is counted in [`layers`], [`turning`] and [`stateful`] keep a distance
+//! costs, and otherwise by [`relax`], or with knight's moves by [`leaps`]. A budget is counted in [`layers`], [`turning`] and [`stateful`] keep a distance
 //! map for each state, and [`stripes`] share a field among threads. A volume has [`bricks`]. A maze would fill one lane
 //! of a vector, so its field runs down its [`corridors`]. What is left, and maps on which those ways keep going over the
 //! same ground, are settled a [cell](super::dijkstra) at a time.
@@ -18,6 +18,7 @@ pub(crate) mod corridors;
 mod factors;
 mod lanes;
 mod layers;
+mod leaps;
 mod prices;
 mod product;
 mod relax;
@@ -30,6 +31,7 @@ pub(crate) mod turning;
 mod urgency;
 
 use active::ActiveTiles;
+use leaps::Leaps;
 use relax::Relax;
 use sweeps::Sweeps;
 use tiles::{Kernel, Settled};
@@ -97,6 +99,19 @@ pub(crate) const TILES: FieldSearch = FieldSearch {
     run: |job, work, distances| {
         let steps = &Steps::new(job.board, job.toward);
         in_tiles::<f64>(job, steps, work, distances, Relax::new(steps, work.simd))
+    },
+};
+
+pub(crate) const LEAPS: FieldSearch = FieldSearch {
+    name: "leaping tile relaxation",
+    supports: SUPPORTS.with(&[Knight]).without(LOCAL_FILTERS.with(&[Breaking, Hexagons, DirectionCosts])),
+    suits: suits_tiles,
+    run: |job, work, distances| {
+        let steps = &Steps::new(job.board, job.toward);
+        if steps.reach < 2 {
+            return Err(Halt::GaveUp);
+        }
+        in_tiles(job, steps, work, distances, Leaps::new(steps, work.simd))
     },
 };
 

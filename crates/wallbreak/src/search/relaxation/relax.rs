@@ -3,6 +3,7 @@
 
 use fearless_simd::{Bytes, Select, Simd, SimdBase, SimdMask, i32x16, u32x16};
 
+use super::active::Keys;
 use super::lanes::{Lane, rows_of};
 use super::prices::{ANY_PRICES, ONE_PRICE, Prices, TWO_PRICES, shape_of};
 use super::tiles::{Kernel, Settled};
@@ -116,23 +117,39 @@ fn settle_with<T: Lane, S: Simd, const SHAPE: u8, const WAYS: usize>(
             return None;
         }
     }
-    if !is_changed {
-        return Some(Settled { keys: [T::NONE; 8], sweeps });
-    }
+    let keys =
+        if is_changed { write_back::<T, S, 1>(simd, &rows, costs, stride, most) } else { [T::NONE; 8] };
+    Some(Settled { keys, sweeps })
+}
+
+/// Stores the costs that were lowered to at most `most`, for tiles that share so many rows and columns.
+#[inline(always)]
+pub(super) fn write_back<T: Lane, S: Simd, const OVERLAP: usize>(
+    simd: S,
+    rows: &T::Rows<S>,
+    costs: &mut [T],
+    stride: usize,
+    most: T,
+) -> Keys<T> {
+    let (none, place) = (T::Row::splat(simd, T::NONE), rows_of(T::LANES, stride, costs.len()));
     let (mut top, mut bottom, mut any_row) = (none, none, none);
     for at in 0..T::LANES {
         let (row, kept) = (rows[at + 1], &mut costs[place(at)]);
         let before = T::Row::from_slice(simd, kept);
-        let is_lowered = row.simd_lt(before) & row.simd_le(most);
-        bottom = is_lowered.select(row, none);
+        let lowered = (row.simd_lt(before) & row.simd_le(most)).select(row, none);
         // Not a select, which would become a masked store: those are slow on AMD.
-        bottom.min(before).store_slice(kept);
-        top = if at == 0 { bottom } else { top };
-        any_row = any_row.min(bottom);
+        lowered.min(before).store_slice(kept);
+        top = if at < OVERLAP { top.min(lowered) } else { top };
+        bottom = if at >= T::LANES - OVERLAP { bottom.min(lowered) } else { bottom };
+        any_row = any_row.min(lowered);
     }
-    let (up, down, last) = (top.reduce_min(), bottom.reduce_min(), T::LANES - 1);
-    let keys = [up, any_row[last], down, any_row[0], top[last], bottom[last], bottom[0], top[0]];
-    Some(Settled { keys, sweeps })
+    let [left, right] = [0, T::LANES - OVERLAP].map(|first| {
+        move |row: T::Row<S>| {
+            if row[first + OVERLAP - 1] < row[first] { row[first + OVERLAP - 1] } else { row[first] }
+        }
+    });
+    let (up, down) = (top.reduce_min(), bottom.reduce_min());
+    [up, right(any_row), down, left(any_row), right(top), right(bottom), left(bottom), left(top)]
 }
 
 /// Settles eight ways, a step at a time. Says whether that lowered any cost, and how many sweeps it took.
