@@ -240,10 +240,18 @@ impl<'a> Topology<'a> {
         // A wall makes its neighbours ride, and so changes the moves into those.
         let reach = 1 + usize::from(self.0.features.has(Feature::Knight) || self.0.riding.is_some());
         let (shape, voxel) = (self.0.layers().shape(), self.0.layers().shape().voxel(cell));
-        let span = move |at: usize, side: usize| at.saturating_sub(reach)..side.min(at + reach + 1);
-        span(voxel.layer, shape.layers).flat_map(move |layer| {
-            let rows = span(voxel.row, shape.rows).map(move |row| layer * shape.rows + row);
-            rows.flat_map(move |row| span(cell.col, shape.cols).map(move |col| Cell::new(row, col)))
+        let span = |at: usize, reach: usize, side: usize| at.saturating_sub(reach)..side.min(at + reach + 1);
+        let is_oblique =
+            self.0.features.among(Features::of(&[Feature::Diagonals, Feature::Hexagons])) != Features::NONE;
+        let left = move |reach: usize, from: usize, to: usize| {
+            if is_oblique { reach } else { reach - from.abs_diff(to) }
+        };
+        span(voxel.layer, reach, shape.layers).flat_map(move |layer| {
+            let reach = left(reach, voxel.layer, layer);
+            span(voxel.row, reach, shape.rows).flat_map(move |row| {
+                let cols = span(cell.col, left(reach, voxel.row, row), shape.cols);
+                cols.map(move |col| Cell::new(layer * shape.rows + row, col))
+            })
         })
     }
 

@@ -7,7 +7,7 @@ use crate::cell::Cell;
 use crate::error::Error;
 use crate::fallible::{collected, push, reserve, zeroed};
 use crate::grid::Layers;
-use crate::simd::prefetch_around;
+use crate::simd::{InstructionSet, mark_unequal, prefetch_around};
 use crate::work::Meter;
 
 /// The side of a block: the unit in which a distance map is blanked.
@@ -203,29 +203,41 @@ impl DistanceMap {
         self.width
     }
 
-    /// Marks each cell of a row that differs on another distance map of the same [`width`](Self::width).
-    #[inline(always)]
-    pub fn compare_row(&self, other: &Self, row: usize, differs: &mut [bool]) {
+    /// Gives a bit for each cell of a row that differs on another distance map of the same [`width`](Self::width), and a
+    /// word of those for each block.
+    pub fn compare_row(
+        &self,
+        other: &Self,
+        set: InstructionSet,
+        row: usize,
+        cols: usize,
+        differs: &mut [u32],
+    ) {
         with_type!(self, T => {
-            let (mut col, none) = (0, &[T::NONE; BLOCK][..]);
-            while col < differs.len() {
-                let [(own, open), (others, other_open)] = [self, other].map(|map| map.open_run::<T>(Cell::new(row, col)));
-                let len = open.min(other_open).max(BLOCK).min(differs.len() - col);
-                let pairs = (if open > 0 { own } else { none }).iter().zip(if other_open > 0 { others } else { none });
-                differs[col..][..len].iter_mut().zip(pairs).for_each(|(differs, (own, other))| *differs = own != other);
-                col += len;
+            let ((own, own_open), (others, others_open)) = (self.row_of::<T>(row, cols), other.row_of::<T>(row, cols));
+            let (none, mut block) = (&[T::NONE; BLOCK], 0);
+            differs.fill(0);
+            while block < own_open.len() {
+                let both = (block..own_open.len()).take_while(|&at| own_open[at] & others_open[at]).count();
+                let run = block * BLOCK..cols.min((block + both.max(1)) * BLOCK);
+                if own_open[block] | others_open[block] {
+                    let [own, others] = [(own, own_open), (others, others_open)]
+                        .map(|(costs, is_open)| if is_open[block] { &costs[run.clone()] } else { &none[..run.len()] });
+                    mark_unequal(set, own, others, &mut differs[block..]);
+                }
+                block += both.max(1);
             }
         })
     }
 
-    /// The costs from the left edge of a block rightward, and how many of those are open.
+    /// A row's costs, and which of its blocks are open.
     #[inline(always)]
-    fn open_run<T: Cost>(&self, first: Cell) -> (&[T], usize) {
-        let Blocks { is_open, across, stride, .. } = &self.blocks;
-        let blocks =
-            is_open.iter().skip(self.blocks.of(first)).take(across.saturating_sub(first.col / BLOCK));
-        let costs = self.costs().get(first.row * stride + first.col..).unwrap_or_default();
-        (costs, BLOCK * blocks.take_while(|&&is_open| is_open).count())
+    fn row_of<T: Cost>(&self, row: usize, cols: usize) -> (&[T], &[bool]) {
+        let Blocks { is_open, stride, .. } = &self.blocks;
+        (
+            &self.costs()[row * stride..][..cols],
+            &is_open[self.blocks.of(Cell::new(row, 0))..][..cols.div_ceil(BLOCK)],
+        )
     }
 
     #[inline(always)]

@@ -6,8 +6,8 @@ use crate::cell::Cell;
 use crate::error::Error;
 use crate::fallible::{push, zeroed};
 use crate::field::Field;
-use crate::grid::pack;
-use crate::simd::vectorized;
+use crate::route::Status;
+use crate::simd::mark_unequal;
 
 /// The cells whose cost an [update](super::Flow::update) has changed, row after row.
 #[derive(Clone, Debug)]
@@ -44,28 +44,27 @@ impl Words {
     pub fn compare(&mut self, before: &mut Vec<(Cell, f64)>, old: &Field, new: &Field) -> Result<(), Error> {
         keep_first(before);
         let (cols, mut before) = (new.grid.cols(), &before[..]);
-        let is_alike = old.values.width() == new.values.width()
-            && old.hidden_walls.is_none()
-            && new.hidden_walls.is_none();
-        let (mut differs, len): (Vec<bool>, _) =
-            (zeroed(cols.next_multiple_of(64))?, if is_alike { 0 } else { cols });
+        let is_plain = |field: &Field| field.status == Status::Found && field.hidden_walls.is_none();
+        let is_alike = is_plain(old) && is_plain(new) && old.values.width() == new.values.width();
+        let (mut differs, len): (Vec<u32>, _) =
+            (zeroed(2 * cols.div_ceil(64))?, if is_alike { 0 } else { cols });
         let [mut old_costs, mut new_costs]: [Vec<f64>; 2] = [zeroed(len)?, zeroed(len)?];
         for row in 0..new.grid.rows() {
-            if !is_alike {
+            if is_alike {
+                old.values.compare_row(&new.values, new.simd, row, cols, &mut differs);
+            } else {
                 old.fill_row(row, &mut old_costs);
                 new.fill_row(row, &mut new_costs);
+                mark_unequal(new.simd, &old_costs, &new_costs, &mut differs);
             }
-            vectorized!(new.simd, _simd => match is_alike {
-                true => old.values.compare_row(&new.values, row, &mut differs[..cols]),
-                false => differs.iter_mut().zip(old_costs.iter().zip(&new_costs)).for_each(|(differs, (old, new))| *differs = old != new),
-            });
             while let Some(&(cell, cost)) = before.first().filter(|entry| entry.0.row == row) {
-                (differs[cell.col], before) = (new.cost(cell) != cost, &before[1..]);
+                let (word, bit) = (&mut differs[cell.col / 32], 1 << (cell.col % 32));
+                (*word, before) =
+                    (if new.cost(cell) == cost { *word & !bit } else { *word | bit }, &before[1..]);
             }
-            for (col, run) in (0..).step_by(64).zip(differs.as_chunks::<64>().0) {
-                match pack(run, |differs| differs) {
-                    0 => {}
-                    bits => push(&mut self.0, (Cell::new(row, col), bits))?,
+            for (word, &[low, high]) in differs.as_chunks().0.iter().enumerate() {
+                if low | high != 0 {
+                    push(&mut self.0, (Cell::new(row, 64 * word), u64::from(high) << 32 | u64::from(low)))?;
                 }
             }
         }

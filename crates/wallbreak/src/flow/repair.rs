@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Basis, SAFE_COST};
-use crate::board::{Board, Move};
+use crate::board::Board;
 use crate::cell::Cell;
 use crate::fallible::{extend, push, refused, zeroed};
 use crate::field::{DistanceMap, Field, Rank, Ranks};
@@ -154,14 +154,23 @@ impl<'a> Repair<'a> {
             return Ok(Rank::NONE);
         }
         let (ranks, mut best, mut work) = (self.ranks(), Rank::of(start_cost(&self.basis.seeds, cell)), 0);
-        let mut is_enough = |step: Move| {
+        let topology = self.board.topology();
+        for step in topology.moves_from(cell) {
             let offer = ranks.at(step.to).after(step.cost);
             (best, work) = (if offer < best { offer } else { best }, work + 1);
-            best <= enough
-        };
-        let topology = self.board.topology();
-        let _ = topology.moves_from(cell).any(&mut is_enough)
-            || topology.is_linked(cell) && topology.links(cell, false).any(is_enough);
+            if best <= enough {
+                return self.spend(work).map(|()| best);
+            }
+        }
+        if topology.is_linked(cell) {
+            for link in topology.links(cell, false) {
+                let offer = ranks.at(link.to).after(link.cost);
+                (best, work) = (if offer < best { offer } else { best }, work + 1);
+                if best <= enough {
+                    break;
+                }
+            }
+        }
         self.spend(work).map(|()| best)
     }
 

@@ -9,7 +9,7 @@ use crate::cell::{Cell, Direction};
 use crate::error::Error;
 
 /// One state of one map. No other has the same, not even a clone that has been edited in another way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Revision(u64);
 
 impl Revision {
@@ -73,7 +73,7 @@ impl Grid {
         let Journal { origin, entries } = &self.0.journal;
         let first = match origin.get() == Some(&revision) {
             true => 0,
-            false => entries.binary_search_by_key(&revision, |entry| entry.0).ok()? + 1,
+            false => entries.iter().rposition(|entry| entry.0 == revision)? + 1,
         };
         Some(entries.range(first..).map(|entry| entry.1))
     }

@@ -7,6 +7,7 @@ mod backend;
 use std::fmt;
 
 pub(crate) use backend::*;
+use bytemuck::Pod;
 
 /// A set of vector instructions that this processor has. Answers and paths are the same on all of them.
 ///
@@ -51,4 +52,17 @@ impl fmt::Display for InstructionSet {
 #[inline(always)]
 pub(crate) fn prefetch_around<T>(items: &[T], at: usize, stride: usize) {
     [at.wrapping_sub(stride), at, at + stride].into_iter().for_each(|at| prefetch(items, at));
+}
+
+/// Sets a bit for each place at which two equally long runs of numbers differ, and clears the rest of those words.
+pub(crate) fn mark_unequal<T: Pod + PartialEq>(
+    set: InstructionSet,
+    one: &[T],
+    other: &[T],
+    bits: &mut [u32],
+) {
+    let done = mark_unequal_words(set, one.as_chunks().0, other.as_chunks().0, bits);
+    for (word, (one, other)) in bits.iter_mut().zip(one.chunks(32).zip(other.chunks(32))).skip(done) {
+        *word = one.iter().zip(other).rev().fold(0, |word, (one, other)| word << 1 | u32::from(one != other));
+    }
 }

@@ -22,3 +22,12 @@ pub(crate) use vectorized;
 pub(crate) fn run<T>(body: impl FnOnce() -> T) -> T {
     body()
 }
+
+pub(super) fn mark_unequal_words<T>(
+    _: super::InstructionSet,
+    _: &[[T; 32]],
+    _: &[[T; 32]],
+    _: &mut [u32],
+) -> usize {
+    0
+}

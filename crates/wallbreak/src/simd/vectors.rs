@@ -74,3 +74,34 @@ macro_rules! vectorized {
     };
 }
 pub(crate) use vectorized;
+
+/// The part of [`mark_unequal`](super::mark_unequal) that fills whole vectors, for `u16`, `u32` or `f64`. It gives the
+/// words that it has written.
+pub(super) fn mark_unequal_words<T: bytemuck::Pod>(
+    set: super::InstructionSet,
+    one: &[[T; 32]],
+    other: &[[T; 32]],
+    bits: &mut [u32],
+) -> usize {
+    use bytemuck::cast_slice;
+    use fearless_simd::{SimdBase, SimdMask, f64x8, u16x32, u32x16};
+    macro_rules! equal {
+        ($simd:ident, $vector:ident, $one:ident, $other:ident) => {{
+            let (lanes, mut equal) = (64 / size_of::<T>(), 0);
+            for first in (0..32).step_by(lanes) {
+                let one = $vector::from_slice($simd, cast_slice(&$one[first..][..lanes]));
+                let other = $vector::from_slice($simd, cast_slice(&$other[first..][..lanes]));
+                equal |= (one.simd_eq(other).to_bitmask() as u32) << first;
+            }
+            equal
+        }};
+    }
+    vectorized!(set, simd => for (word, (one, other)) in bits.iter_mut().zip(one.iter().zip(other)) {
+        *word = !match size_of::<T>() {
+            2 => equal!(simd, u16x32, one, other),
+            4 => equal!(simd, u32x16, one, other),
+            _ => equal!(simd, f64x8, one, other),
+        };
+    });
+    one.len()
+}

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use wallbreak::{
-    Cell, Diagonal, Direction, Error, Field, FieldQuery, Flow, Grid, Limits, Query, Rules, Solver, Status,
-    Terrain,
+    Cell, Diagonal, Direction, Error, Field, FieldQuery, Flow, Grid, InstructionSet, Limits, Query, Rules,
+    Solver, Status, Terrain,
 };
 
 use crate::oracle::random::{self, Palette, for_seeds, pick, quota};
@@ -119,6 +119,28 @@ fn after_any_edits_a_flow_is_a_fresh_field() {
         }
     });
     assert!(repairs >= quota(1500), "{repairs}");
+}
+
+#[test]
+fn a_rebuilt_flow_lists_its_changes_on_wide_maps_that_it_covers_in_part() {
+    for_seeds(60, |rng| {
+        let (cost, cols) = (pick(rng, &[1.0, 300.0, 0.3]), pick(rng, &[32, 65, 100, 160]));
+        let map = Map::from_fn(40, cols, |cell| Tile::Floor(cost * (1 + (cell.row ^ cell.col) % 3) as f64));
+        let (grid, rules) = (map.grid(), Rules::new().breaks(pick(rng, &[0, 0, 1])));
+        let query = FieldQuery::toward([random::cell(rng, &map)]).max_cost(cost * pick(rng, &[60.0, 1e6]));
+        let mut solver = Solver::new().instruction_set(pick(rng, &InstructionSet::available()));
+        let mut flow = solver.flow(&grid, &rules, &query).unwrap();
+        for _ in 0..3 {
+            let before = flow.field().to_vec();
+            // Another grid has another history, so there is nothing to repair from.
+            let mut other = map.grid();
+            other.set(random::cell(rng, &map), Terrain::WALL).unwrap();
+            flow.set_goals([random::cell(rng, &map)]).unwrap();
+            let changed: Vec<_> = flow.update(&other).unwrap().collect();
+            let differing = map.cells().filter(|&cell| before[map.index(cell)] != flow.cost(cell));
+            assert_eq!(changed, Vec::from_iter(differing));
+        }
+    });
 }
 
 #[test]
