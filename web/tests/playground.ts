@@ -56,10 +56,14 @@ export class Playground {
 
   /** Waits until the answer on show is to the question on show. */
   async settle(): Promise<void> {
-    await this.page.evaluate(
-      () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
-    );
+    const frames = () =>
+      this.page.evaluate(
+        () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+      );
+    await frames();
     await this.page.waitForFunction(() => !document.querySelector('[aria-busy=true]'));
+    // A panel that came with the answer resizes the map, which is drawn again a frame later.
+    await frames();
   }
 
   picture(): Promise<string> {
