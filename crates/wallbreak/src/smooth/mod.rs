@@ -74,7 +74,10 @@ pub(crate) fn line(board: &Board, path: &[Cell], meter: &mut Meter) -> Result<(V
     }
     let moved = line.waypoints.windows(2).filter(|pair| links.binary_search(&pair[1].at).is_err());
     let length = moved.fold(0.0, |sum, pair| sum + line.segments.length(path[pair[0].at], path[pair[1].at]));
-    Ok((collected(line.waypoints.iter().map(|waypoint| path[waypoint.at]))?, length))
+    // A loop that has been straightened to nothing must not look like a wait.
+    let is_step = |pair: &&[Waypoint]| pair[1].at == pair[0].at + 1 || path[pair[0].at] != path[pair[1].at];
+    let later = line.waypoints.windows(2).filter(is_step).map(|pair| &path[pair[1].at]);
+    Ok((collected(path.first().into_iter().chain(later).copied())?, length))
 }
 
 /// The length of a legal path itself.

@@ -125,6 +125,16 @@ fn lines_keep_to_the_rules_and_have_no_waypoint_to_spare() {
 }
 
 #[test]
+fn a_loop_that_only_passes_the_time_leaves_no_waypoint() {
+    // Moves are free and waits are not, so the route walks to and fro until the gate opens.
+    let mut grid = Grid::from_text("00.").unwrap();
+    let [away, start, gate] = [0, 1, 2].map(|col| Cell::new(0, col));
+    grid.set(gate, "gate:001".parse().unwrap()).unwrap();
+    let route = Solver::new().route(&grid, &Rules::new(), &Query::new(start, gate).smooth(true)).unwrap();
+    assert_eq!((route.path(), route.waypoints()), (&[start, away, start, gate][..], &[start, gate][..]));
+}
+
+#[test]
 fn open_ground_takes_two_waypoints_and_a_pillar_one_more() {
     let (mut grid, ends) = (Grid::new(60, 200).unwrap(), [Cell::new(3, 2), Cell::new(41, 190)]);
     let smooth = |grid: &Grid, rules: &Rules| {
