@@ -12,6 +12,8 @@ use simd_adler32::Adler32;
 const WIDE_ROW: usize = 512;
 /// The bytes of a plane that are looked at.
 const SAMPLE: usize = 128;
+/// More than a compressor takes.
+const COMPRESSOR_BYTES: usize = 1 << 20;
 
 pub(super) struct Packer {
     compressor: Compress,
@@ -20,12 +22,11 @@ pub(super) struct Packer {
 }
 
 impl Packer {
-    pub fn new() -> Self {
-        Self {
-            compressor: Compress::new(Compression::fast(), false),
-            planes: Vec::new(),
-            differences: Vec::new(),
-        }
+    pub fn new() -> io::Result<Self> {
+        // The compressor cannot be refused its memory, so that is asked for first.
+        std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(COMPRESSOR_BYTES)?;
+        let compressor = Compress::new(Compression::fast(), false);
+        Ok(Self { compressor, planes: Vec::new(), differences: Vec::new() })
     }
 
     /// Replaces `out` by a zlib stream of rows of `cols` numbers each.

@@ -165,17 +165,16 @@ fn for_each_strip(
     thread::scope(|scope| {
         let start = |_| {
             let ((send, strips), (reply, receive)) = (mpsc::channel(), mpsc::channel());
-            let work = move || {
-                let mut packer = Packer::new();
-                strips.into_iter().try_for_each(|strip| reply.send(pack(&mut packer, strip)).ok())
-            };
+            let mut packer = Packer::new().ok()?;
+            let work =
+                move || strips.into_iter().try_for_each(|strip| reply.send(pack(&mut packer, strip)).ok());
             thread::Builder::new().spawn_scoped(scope, work).ok().map(|_| (send, receive))
         };
         let wanted = Some(threads::count(count / STRIPS_AHEAD, 0)).filter(|&threads| threads > 1);
         let (workers, mut spare) =
             ((0..wanted.unwrap_or(0)).map_while(start).collect::<Vec<_>>(), Strip::default());
         if workers.is_empty() {
-            let mut packer = Packer::new();
+            let mut packer = Packer::new()?;
             return (0..count)
                 .try_fold(spare, |strip, at| {
                     let strip = pack(&mut packer, gather(at, strip)?)?;
