@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Basis, SAFE_COST};
-use crate::board::Board;
+use crate::board::{Board, Move};
 use crate::cell::Cell;
 use crate::fallible::{extend, push, refused, zeroed};
 use crate::field::{DistanceMap, Field, Rank, Ranks};
@@ -22,6 +22,28 @@ struct Buffers {
     doubted: Vec<Cell>,
     /// A cost's bits, the level moves, the row and the column.
     queue: BinaryHeap<Reverse<(u64, u32, u32, u32)>>,
+}
+
+/// The ranks that a cell's moves have offered it so far.
+struct Offers {
+    best: Rank,
+    count: usize,
+    enough: Rank,
+}
+
+impl Offers {
+    /// Takes those of some moves until one is enough. It is no `any`, whose closure would not be inlined.
+    #[inline(always)]
+    fn suffice(&mut self, ranks: &Ranks, moves: impl Iterator<Item = Move>) -> bool {
+        for step in moves {
+            let offer = ranks.at(step.to).after(step.cost);
+            (self.best, self.count) = (if offer < self.best { offer } else { self.best }, self.count + 1);
+            if self.best <= self.enough {
+                return true;
+            }
+        }
+        false
+    }
 }
 
 pub(super) struct Repair<'a> {
@@ -153,25 +175,12 @@ impl<'a> Repair<'a> {
         if !self.board.can_enter(cell) {
             return Ok(Rank::NONE);
         }
-        let (ranks, mut best, mut work) = (self.ranks(), Rank::of(start_cost(&self.basis.seeds, cell)), 0);
-        let topology = self.board.topology();
-        for step in topology.moves_from(cell) {
-            let offer = ranks.at(step.to).after(step.cost);
-            (best, work) = (if offer < best { offer } else { best }, work + 1);
-            if best <= enough {
-                return self.spend(work).map(|()| best);
-            }
+        let (ranks, topology) = (self.ranks(), self.board.topology());
+        let mut offers = Offers { best: Rank::of(start_cost(&self.basis.seeds, cell)), count: 0, enough };
+        if !offers.suffice(&ranks, topology.moves_from(cell)) && topology.is_linked(cell) {
+            offers.suffice(&ranks, topology.links(cell, false));
         }
-        if topology.is_linked(cell) {
-            for link in topology.links(cell, false) {
-                let offer = ranks.at(link.to).after(link.cost);
-                (best, work) = (if offer < best { offer } else { best }, work + 1);
-                if best <= enough {
-                    break;
-                }
-            }
-        }
-        self.spend(work).map(|()| best)
+        self.spend(offers.count).map(|()| offers.best)
     }
 
     /// Visits each cell that has a move to this one, with the rank that the move gives it.

@@ -27,7 +27,7 @@ macro_rules! with_numbers {
 pub(crate) use with_numbers;
 
 /// Adding this to a whole number below 2^52 leaves the number in the low bits. Unlike a cast, it vectorises.
-const INTEGER_SHIFT: f64 = (1u64 << 52) as f64;
+pub(super) const INTEGER_SHIFT: f64 = (1u64 << 52) as f64;
 
 #[inline(always)]
 fn low_bits(value: f64) -> u64 {

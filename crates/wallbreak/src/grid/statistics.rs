@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::derived::{Derived, Edit, Wiring};
 use super::layers::Layers;
-use super::numbers::{Numbers, with_numbers};
+use super::numbers::{INTEGER_SHIFT, Numbers, with_numbers};
 use super::plane::{Plane, ones};
 use crate::pattern::joint_period;
 use crate::terrain::Terrain;
@@ -86,9 +86,8 @@ fn class_of(cost: f64) -> u32 {
 
 #[inline(always)]
 fn is_fraction(cost: f64) -> bool {
-    // Adding this rounds to a whole number, as every greater one is.
-    const WHOLE: f64 = (1u64 << 52) as f64;
-    (cost < WHOLE) & (cost + WHOLE - WHOLE != cost)
+    // Every greater number is whole.
+    (cost < INTEGER_SHIFT) & (cost + INTEGER_SHIFT - INTEGER_SHIFT != cost)
 }
 
 /// How often each key occurs.

@@ -30,11 +30,7 @@ pub(super) fn read<S: Simd>(
     is_plain: bool,
     out: &mut [[f64; SIDE * LANES]],
 ) {
-    let layers = steps.layers;
-    let heights = steps.slopes.and(layers.heights.as_ref()).map(
-        #[inline(always)]
-        |heights| run_of(simd, heights, steps, corner),
-    );
+    let heights = heights(simd, steps, corner);
     // A cell that is not floor costs infinity. A share of 0 then gives NaN, which is no less than infinity either.
     let mut costs: Run = [f64::INFINITY; _];
     if is_plain {
@@ -49,14 +45,7 @@ pub(super) fn read<S: Simd>(
         &[Direction::South, Direction::East, Direction::SouthEast, Direction::SouthWest][..steps.ways / 2]
     {
         let (offset, length) = (way.index_offset(LANES) as usize, steps.pricing.lengths[way as usize]);
-        // Of the moves from each cell in that way, and of those back to it.
-        let [mut there, mut back] = match (steps.slopes, &heights) {
-            (Some(slopes), Some(heights)) => {
-                let beyond = &heights[offset..][..CELLS];
-                slopes.factors::<CELLS>(&from_fn(|at| (beyond[at] - heights[at]) / length))
-            }
-            _ => [[1.0; CELLS]; 2],
-        };
+        let [mut there, mut back] = of_slopes(steps, &heights, [0, offset], length);
         if let Some(costs) = steps.topology.direction_costs() {
             for (factors, way, offset) in [(&mut there, way, 0), (&mut back, way.opposite(), offset)] {
                 let own = run_of(simd, &costs.factors[way as usize], steps, corner);
@@ -79,8 +68,27 @@ pub(super) fn read<S: Simd>(
     }
 }
 
+/// Those of the tile at `corner`, if slopes count.
 #[inline(always)]
-pub(super) fn run_of<S: Simd>(simd: S, layer: &Numbers, steps: &Steps, corner: Cell) -> Run {
+pub(super) fn heights<S: Simd>(simd: S, steps: &Steps, corner: Cell) -> Option<Run> {
+    Some(run_of(simd, steps.slopes.and(steps.layers.heights.as_ref())?, steps, corner))
+}
+
+/// The factors of the moves from each cell from `from` on to the one from `to` on, and of the moves back.
+#[inline(always)]
+pub(super) fn of_slopes(
+    steps: &Steps,
+    heights: &Option<Run>,
+    [from, to]: [usize; 2],
+    length: f64,
+) -> [[f64; CELLS]; 2] {
+    let (Some(slopes), Some(heights)) = (steps.slopes, heights) else { return [[1.0; CELLS]; 2] };
+    let (from, to) = (&heights[from..][..CELLS], &heights[to..][..CELLS]);
+    slopes.factors(&from_fn(|at| (to[at] - from[at]) / length))
+}
+
+#[inline(always)]
+fn run_of<S: Simd>(simd: S, layer: &Numbers, steps: &Steps, corner: Cell) -> Run {
     let (mut rows, mut run): (_, Run) = (f64::rows(f64x8::splat(simd, 0.0)), [0.0; _]);
     load::<f64, S>(layer, steps.layers, corner, &mut rows);
     for at in 0..LANES {

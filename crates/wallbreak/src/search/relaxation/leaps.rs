@@ -6,7 +6,7 @@ use std::array::from_fn;
 
 use fearless_simd::{Simd, SimdBase, SimdMask, f64x8};
 
-use super::factors::{CELLS, LANES, Run, run_of};
+use super::factors::{CELLS, LANES, Run, heights, of_slopes};
 use super::lanes::{Lane, rows_of, specials};
 use super::prices::{Prices, WAYS, choose, ground};
 use super::relax::write_back;
@@ -58,10 +58,7 @@ impl<'a> Leaps<'a> {
                 choose(simd, bits, costs[at] * 0.25, none).store_slice(&mut run[at * LANES..][..LANES]);
             }
         }
-        let heights = steps.slopes.and(steps.layers.heights.as_ref()).map(
-            #[inline(always)]
-            |heights| run_of(simd, heights, steps, corner),
-        );
+        let heights = heights(simd, steps, corner);
         for (way, over) in DOWNWARD {
             let place = |way: Way| way.offset().0 * LANES as isize + way.offset().1;
             let (offset, length) = (place(way) as usize, steps.topology.length(way));
@@ -70,13 +67,7 @@ impl<'a> Leaps<'a> {
             let [one, other] = over.map(|way| &passed[first.wrapping_add_signed(place(way))..][..CELLS]);
             let (from, to) = (&ends[first..][..CELLS], &ends[first + offset..][..CELLS]);
             let rates: [f64; CELLS] = from_fn(|at| (from[at] + to[at]) + (one[at] + other[at]));
-            let [there, back] = match (steps.slopes, &heights) {
-                (Some(slopes), Some(heights)) => {
-                    let (from, to) = (&heights[first..][..CELLS], &heights[first + offset..][..CELLS]);
-                    slopes.factors::<CELLS>(&from_fn(|at| (to[at] - from[at]) / length))
-                }
-                _ => [[1.0; CELLS]; 2],
-            };
+            let [there, back] = of_slopes(steps, &heights, [first, first + offset], length);
             let [onward, backward] = if steps.toward { [&back, &there] } else { [&there, &back] };
             for (factors, way, next) in [(onward, way, first + offset), (backward, way.opposite(), first)] {
                 let out = &mut self.far.0[way as usize % 8][next..][..CELLS];
